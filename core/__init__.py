@@ -1,0 +1,1 @@
+"""The numerics of Fitscope: table → split → features → scaling → solver → scores."""

@@ -1,0 +1,78 @@
+"""The one way inner loops are compiled."""
+
+import hashlib
+import inspect
+import os
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_CACHE_ROOT = os.environ.get("NUMBA_CACHE_DIR")
+# Sums may be reordered so that they vectorise. NaN and infinity keep their meaning.
+_FAST = {"reassoc", "contract", "nsz"}
+
+
+def kernel(signature: str | None = None, inline: bool = False) -> Callable[[Function], Function]:
+    """Compile a function with numba, releasing the interpreter lock while it runs.
+
+    A kernel that Python calls gives its `signature`, so it is compiled at import and never in
+    the middle of a request. A helper that only kernels call leaves it out. Machine code is kept
+    between runs when NUMBA_CACHE_DIR names a writable folder.
+    """
+
+    def compile_(function: Function) -> Function:
+        folder = _cache_folder(_fingerprint(function.__globals__)) if signature else None
+        if folder:
+            numba.config.CACHE_DIR = folder
+        compiler = numba.njit(
+            *([signature] if signature else []),
+            cache=folder is not None,
+            nogil=True,
+            fastmath=_FAST,
+            error_model="numpy",
+            forceinline=inline,
+            no_cpython_wrapper=signature is None,
+            no_cfunc_wrapper=True,
+        )
+        return cast(Function, compiler(function))
+
+    return compile_
+
+
+def _fingerprint(module: dict[str, Any]) -> str:
+    """A hash of a module and of those whose kernels it imports.
+
+    numba notices a change only in a kernel's own file, and would serve stale helpers.
+    """
+    digest = hashlib.sha256(_source(__file__) + _source(module["__file__"]))
+    helpers = (
+        v.py_func for v in module.values() if isinstance(v, numba.core.dispatcher.Dispatcher)
+    )
+    others = {inspect.getfile(f): f.__globals__ for f in helpers if f.__globals__ is not module}
+    for file in sorted(others):
+        digest.update(_fingerprint(others[file]).encode())
+    return digest.hexdigest()[:16]
+
+
+@cache
+def _source(file: str) -> bytes:
+    return Path(file).read_bytes()
+
+
+@cache
+def _cache_folder(fingerprint: str) -> str | None:
+    if not _CACHE_ROOT:
+        return None
+    folder = Path(_CACHE_ROOT, fingerprint)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return str(folder)

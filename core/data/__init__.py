@@ -1,0 +1,1 @@
+"""Where rows come from: files, generators and built-in tables, and how they are split."""

@@ -1,0 +1,1 @@
+"""One file for each experiment: its request, its result, and a reduction of a sweep."""

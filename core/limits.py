@@ -1,0 +1,29 @@
+"""Every stated limit, in one place. GET /catalog publishes them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Limits:
+    file_bytes: int = 50 * 2**20
+    rows: int = 500_000
+    columns: int = 2_000
+    cells: int = 12_000_000
+    degree: int = 30
+    terms: int = 5_000
+    formula_length: int = 300
+    sweep_values: int = 500
+    resamples: int = 5_000
+    epochs: int = 100_000
+    # Squares and sums of numbers up to this size stay finite.
+    magnitude: float = 1e100
+    # A picture of a larger table shows a sample of this many rows.
+    drawn_points: int = 1_500
+    # Numbers in one response, and in any one array that a request needs whole.
+    response_numbers: int = 2_000_000
+    held_numbers: int = 40_000_000
+    # Estimated seconds of computing on one core.
+    seconds: float = 30.0
+
+
+LIMITS = Limits()

@@ -1,0 +1,1 @@
+"""What a model is: its columns, their scaling, and the objective."""

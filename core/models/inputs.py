@@ -1,0 +1,19 @@
+"""What the columns of x are."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Input:
+    """One column of x.
+
+    A date is held as days since 1970-01-01. An indicator is 1 on the rows that have one level of
+    a category, and no basis raises it to a power or bends it.
+    """
+
+    name: str
+    type: Literal["number", "date", "indicator"] = "number"
+
+
+Inputs = tuple[Input, ...]

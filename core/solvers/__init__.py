@@ -1,0 +1,1 @@
+"""Solvers: each takes arrays and minimises the objective in `core.models.objective`."""

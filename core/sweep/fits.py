@@ -1,0 +1,91 @@
+"""What goes into a sweep's solvers, and what comes out, whatever the model."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.messages import Note
+from core.models.inputs import Inputs
+from core.models.objective import row_errors
+from core.settings.fields import Task
+
+# Work goes in pieces of about this many numbers, which stay in the processor's cache.
+PIECE = 2**18
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    """Training sets of equal size, fitted together so that Python's overhead is paid once.
+
+    A set can have several targets: the same x with y drawn again.
+    """
+
+    x: Floats
+    """(sets, rows, inputs)"""
+    y: Floats
+    """(sets, targets, rows)"""
+    inputs: Inputs
+    task: Task
+    source_rows: Ints | None = None
+    """(sets, rows): where each row stands in the user's table, for messages."""
+    validation: "Stack | None" = None
+    """Rows on which descent may decide to stop. They are never test rows or held-out folds."""
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """The parameters of one fit at each value of a sweep, as a reader wants them."""
+
+    terms: list[str]
+    intercepts: Floats
+    """(values,)"""
+    coefficients: Floats
+    """(values, terms), in the units of the data."""
+    standardized: Floats
+    """(values, terms), as the penalty sees them."""
+
+
+class Fits(ABC):
+    """The fitted models for every set and target of a stack, at every value of a sweep."""
+
+    task: Task
+    train_error: Floats
+    """(sets, targets, values): mean squared error or log loss on the training rows."""
+
+    @abstractmethod
+    def predict(self, x: Floats) -> Floats:
+        """From x (sets or 1, rows, inputs) to ŷ or log odds (sets, targets, values, rows)."""
+
+    @abstractmethod
+    def weights(self) -> Weights:
+        """The parameters for the first set and target."""
+
+    @abstractmethod
+    def notes(self) -> list[Note]:
+        """What went wrong or was special in any of the fits."""
+
+    def breadth(self) -> int:
+        """About how many numbers `predict` holds for each row."""
+        return self.train_error.size
+
+    def noise_gain(self, x: Floats) -> Floats | None:
+        """For fits that are linear in y, the variance of ŷ per unit variance of the noise.
+
+        It is averaged over x (1, rows, inputs), and has shape (sets, values).
+        """
+        return None
+
+    def pieces(self, rows: int) -> list[slice]:
+        """Runs of rows that are short enough to predict at once."""
+        step = max(256, PIECE // self.breadth())
+        return [slice(start, start + step) for start in range(0, rows, step)]
+
+    def error(self, x: Floats, y: Floats) -> Floats:
+        """The mean error (sets, targets, values) on x (sets, rows, inputs) and y (sets, rows)."""
+        total = np.zeros(self.train_error.shape)
+        for rows in self.pieces(y.shape[1]):
+            scores = self.predict(x[:, rows])
+            total += row_errors(self.task, scores, y[:, None, None, rows]).sum(axis=-1)
+        return total / y.shape[1]

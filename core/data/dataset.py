@@ -56,4 +56,6 @@ class Dataset:
     classes: tuple[str, str] | None = None
     """The names of class 0 and class 1."""
     truth: Truth | None = None
+    drawn_truth: Truth | None = None
+    """A truth that is only drawn, beside rows that did not all come from it."""
     notes: tuple[Note, ...] = ()

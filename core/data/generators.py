@@ -72,7 +72,7 @@ GENERATORS: dict[str, Generator] = {
         n=100, degree=1,
     ),
     "smooth": Generator(
-        "Smooth", "A gentle wave across several inputs, for seeing double descent.",
+        "Smooth", "A gentle bend across several inputs, for seeing double descent.",
         truths.smooth, settings=("inputs", "range"), inputs=8, n=40, noise=0.15, degree=1,
     ),
     "threshold": Generator(

@@ -1,5 +1,6 @@
 """The true functions that generators draw from. None of them depends on the seed."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -21,25 +22,27 @@ DENSE_WEIGHT = 0.1
 
 
 def curve(text: str, data: Generated, inputs: int) -> Truth:
-    """A formula in one input, which is spread over the range."""
+    """A formula in one input. Outside the range it may be undefined, and is then NaN."""
     formula, coefficients = _read_curve(text, data.range)
-    even = data.spacing == "even"
+    truth = _over_range(partial(_values, formula, data.range), data, inputs)
+    if coefficients is None:
+        return truth
+    return replace(
+        truth,
+        weights=np.array(coefficients[1:]) if len(coefficients) == 2 else None,
+        powers=tuple(power for power, coefficient in enumerate(coefficients) if coefficient),
+    )
+
+
+def _over_range(mean: Callable[[Floats], Floats], data: Generated, inputs: int) -> Truth:
+    even = data.spacing == "even" and inputs == 1
 
     def draw_x(rng: np.random.Generator, sets: int, rows: int) -> Floats:
         if even:
             return np.linspace(*data.range, rows)[None, :, None].repeat(sets, axis=0)
-        return rng.uniform(*data.range, (sets, rows, 1))
+        return rng.uniform(*data.range, (sets, rows, inputs))
 
-    is_line = coefficients is not None and len(coefficients) == 2
-    return Truth(
-        partial(_defined_values, formula),
-        draw_x,
-        data.noise,
-        fixed_x=even,
-        span=data.range,
-        weights=np.array(coefficients[1:]) if coefficients and is_line else None,
-        powers=None if coefficients is None else tuple(k for k, c in enumerate(coefficients) if c),
-    )
+    return Truth(mean, draw_x, data.noise, fixed_x=even, span=data.range if inputs == 1 else None)
 
 
 @lru_cache(maxsize=256)
@@ -48,22 +51,21 @@ def _read_curve(text: str, span: tuple[float, float]) -> tuple[Formula, tuple[fl
     formula = parse(text, (Input("x"),), "data", "function")
     # Zero is where most formulas break, and a grid may step over it.
     grid = np.append(np.clip(0.0, *span), np.linspace(*span, 1001))
-    _defined_values(formula, grid[:, None])
+    _values(formula, span, grid[:, None])
     coefficients = formula.polynomial()
     return formula, None if coefficients is None else tuple(coefficients.tolist())
 
 
-def _defined_values(formula: Formula, x: Floats) -> Floats:
+def _values(formula: Formula, span: tuple[float, float], x: Floats) -> Floats:
     values = formula.values(x)
-    undefined = np.isnan(values)
-    if undefined.any():
-        raise Refusal(
-            f'The function "{formula.text}" is undefined or too large at x = '
-            f"{x[undefined][0, 0]:g}. Change the function, or keep x to a range where it is "
-            "defined.",
-            "data",
-            "function",
-        )
+    for point in x[np.isnan(values)][:, 0]:
+        if span[0] <= point <= span[1]:
+            raise Refusal(
+                f'The function "{formula.text}" is undefined or too large at x = {point:g}. '
+                "Change the function, or choose a range on which it is defined.",
+                "data",
+                "function",
+            )
     return values
 
 
@@ -93,14 +95,12 @@ def _linear(data: Generated, weights: Floats) -> Truth:
 
 
 def smooth(data: Generated, inputs: int) -> Truth:
-    """f = sin(1.5 u), where u = (x1 + … + xd)/√d, on inputs that are uniform over the range."""
-    if inputs == 1:
-        return curve("sin(1.5*x)", data, inputs)
-    return Truth(
-        lambda x: np.sin(1.5 / np.sqrt(inputs) * x.sum(axis=-1)),
-        lambda rng, sets, rows: rng.uniform(*data.range, (sets, rows, inputs)),
-        data.noise,
-    )
+    """f = log(1 + exp(2u)), where u = (x1 + … + xd)/√d, on inputs uniform over the range."""
+
+    def mean(x: Floats) -> Floats:
+        return np.asarray(np.logaddexp(0, 2 / np.sqrt(inputs) * x.sum(axis=-1)))
+
+    return _over_range(mean, data, inputs)
 
 
 def two_classes(shape: Shape, data: Generated, inputs: int) -> Truth:

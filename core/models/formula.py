@@ -9,8 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.polynomial import polynomial
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.limits import LIMITS
+from core.messages import listing
+from core.models.inputs import Inputs
 from core.models.operations import OPERATORS, Operation
 
 
@@ -55,6 +57,22 @@ class Formula:
         for index, slope in slopes.items():
             stacked[index] = slope
         return values, stacked
+
+    def undefined_on(
+        self, inputs: Inputs, x: Floats, source_rows: Ints | None, t: Floats | None = None
+    ) -> str | None:
+        """Words for the first row of x (sets, rows, inputs) that has no value, if there is one."""
+        undefined = np.isnan(self.values(x, t))
+        if not undefined.any():
+            return None
+        first, row = 0, ""
+        if source_rows is not None:
+            rows = np.broadcast_to(source_rows, undefined.shape)[undefined]
+            first, row = int(rows.argmin()), f"on row {rows.min() + 1}"
+        point = x[undefined][first]
+        used = sorted({step.index for step in self.steps if isinstance(step, Variable)})
+        values = listing([f"{inputs[j].name} = {point[j]:g}" for j in used])
+        return ", ".join(filter(None, [row, values and f"where {values}"])) or "everywhere"
 
     def polynomial(self) -> Floats | None:
         """The coefficients of 1, x, x², …, if this is written as a polynomial in one input."""

@@ -37,7 +37,8 @@ class Description(Result):
     rows: int
     columns: list[ColumnSummary]
     preview: list[list[float | str | None]]
-    """The first rows as they were understood: numbers, levels, ISO dates, or null for missing."""
+    """The first rows as they were understood: numbers, levels, ISO dates, null where a value is
+    missing, and "?" in a column that has a problem."""
     suggested: Suggestion
     used: Options
     """How the file was read. Null where an option played no part."""
@@ -86,6 +87,8 @@ def preview(table: Table) -> list[list[float | str | None]]:
 def _shown(column: Column, value: float) -> float | str | None:
     if np.isnan(value):
         return None
+    if column.problem:
+        return "?"
     if column.levels:
         return column.levels[int(value)][:_PREVIEW_CHARACTERS]
     if column.type == "date":

@@ -9,6 +9,7 @@ from core.settings.fields import Block, Name, Part, setting
 Delimiter = Literal["comma", "semicolon", "tab", "pipe", "spaces", "aligned", "none"]
 DecimalMark = Literal["point", "comma"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
+Reason = Literal["title", "comment", "units", "empty", "total", "header", "footer", "ragged"]
 
 DELIMITERS: dict[str, str] = {
     "comma": "Comma",
@@ -92,7 +93,7 @@ class Question(Part):
 class LeftOut(Part):
     """Lines of the file that are not rows of the table."""
 
-    reason: Literal["title", "comment", "units", "empty", "total", "header", "footer", "ragged"]
+    reason: Reason
     count: int
     lines: list[int]
     """The first few, counted from 1."""

@@ -51,5 +51,7 @@ def row_errors(task: Task, scores: Floats, y: Floats) -> Floats:
 
 def bounded(scores: Floats) -> Floats:
     """Hold scores within ±LARGEST_SCORE, in place. An overflow that left NaN counts as huge."""
+    if np.vdot(scores, scores) < LARGEST_SCORE**2:
+        return scores
     np.fmin(scores, LARGEST_SCORE, out=scores)
     return np.fmax(scores, -LARGEST_SCORE, out=scores)

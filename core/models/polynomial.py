@@ -1,0 +1,242 @@
+"""Polynomials of one or several inputs.
+
+A term is a product of factors (u − node), where u is an input moved and scaled to about ±1.
+With every node at 0 the terms are the powers and products that the penalty sees.
+
+Powers of high degree are so alike that a float cannot tell them apart. Without a penalty only
+the span of the terms matters, so the nodes are then put on training points that lie far from each
+other (Newton's basis in Leja order). That gives the same fit, accurately, at any degree.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import combinations_with_replacement
+from math import comb
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.arrays import Floats, Ints
+from core.compiled import kernel
+from core.models.inputs import Inputs
+from core.models.scaling import ROUND_OFF
+
+Reals = NDArray[np.floating[Any]]
+
+_LEJA_CANDIDATES = 2048
+
+
+def term_count(inputs: Inputs, degree: int) -> int:
+    """The number of terms, without the intercept. Indicators appear once, unmultiplied."""
+    curved = sum(column.type != "indicator" for column in inputs)
+    return comb(curved + degree, degree) - 1 + (len(inputs) - curved if degree else 0)
+
+
+class Terms:
+    """The terms in order of degree. Each is an earlier term, its parent, times one factor."""
+
+    def __init__(self, inputs: Inputs, degree: int) -> None:
+        self.inputs, self.degree = inputs, degree
+        self.curved = [j for j, c in enumerate(inputs) if c.type != "indicator" and degree > 1]
+        self.products: list[tuple[int, ...]] = [(j,) for j in range(len(inputs)) if degree]
+        for power in range(2, degree + 1):
+            self.products += combinations_with_replacement(self.curved, power)
+        self._place = {product: k for k, product in enumerate(self.products)} | {(): -1}
+        rows = [(self._place[p[:-1]], p[-1], p.count(p[-1]) - 1) for p in self.products]
+        self.recipe: Ints = np.array(rows, dtype=np.int64).reshape(-1, 3)
+        """For each term: its parent (−1 for none), the factor's input, and the factor's node."""
+
+    @cached_property
+    def ladders(self) -> dict[int, Ints]:
+        """For each curved input, rows of terms that differ only in its power, 0 to degree.
+
+        Terms count from 1 here: 0 is the intercept, and −1 pads a row that ends early.
+        """
+        found = {}
+        for j in self.curved:
+            feet = [p for p in [(), *self.products] if j not in p and len(p) < self.degree]
+            rungs = [
+                [tuple(sorted(foot + (j,) * power)) for power in range(self.degree + 1)]
+                for foot in feet
+                if not foot or foot[0] in self.curved
+            ]
+            found[j] = np.array([[self._place.get(p, -2) + 1 for p in row] for row in rungs])
+        return found
+
+    def names(self, inputs: list[str]) -> list[str]:
+        return [
+            "*".join(inputs[j] + (f"^{k}" if k > 1 else "") for j, k in Counter(product).items())
+            for product in self.products
+        ]
+
+    def multiply(self, factors: Reals) -> Reals:
+        """For each term, the product of its inputs' `factors`: (..., inputs) to (..., terms)."""
+        result = factors[..., self.recipe[:, 1]]
+        for k in range(len(self.inputs), len(self.products)):
+            result[..., k] *= result[..., self.recipe[k, 0]]
+        return result
+
+
+terms_of = lru_cache(maxsize=64)(Terms)
+
+
+@dataclass(frozen=True, eq=False)
+class Polynomial:
+    """u = (x − origin) · scale. A scale is a power of two, so exact, or 0 for a constant input."""
+
+    terms: Terms
+    origin: Floats
+    """(sets, inputs)"""
+    scale: Floats
+    """(sets, inputs)"""
+    nodes: Floats
+    """(sets, inputs, degree)"""
+
+    @classmethod
+    def learn(cls, terms: Terms, x: Floats, center: bool, newton: bool = False) -> "Polynomial":
+        x = np.ascontiguousarray(x)
+        return cls(terms, *_learn(x, terms.degree, center, newton))
+
+    @property
+    def width(self) -> int:
+        return len(self.terms.products)
+
+    def names(self) -> list[str]:
+        return self.terms.names([column.name for column in self.terms.inputs])
+
+    def columns(self, x: Floats) -> Floats:
+        x = np.ascontiguousarray(x)
+        return _columns(x, self.origin, self.scale, self.nodes, self.terms.recipe)
+
+    def first(self) -> "Polynomial":
+        """As learnt from the first set."""
+        return Polynomial(self.terms, self.origin[:1], self.scale[:1], self.nodes[:1])
+
+    def about(self, centre: Reals | float) -> "Polynomial":
+        """The powers of x − centre, for one centre or one per set and input."""
+        nodes = (centre - self.origin) * self.scale
+        return replace(self, nodes=np.repeat(nodes[..., None], self.terms.degree, axis=-1))
+
+    def rewrite(self, coefficients: Reals, other: "Polynomial") -> Reals:
+        """The same polynomials in `other`'s terms. Both are (sets, any, intercept + terms)."""
+        sets, inputs, degree = self.nodes.shape
+        result = np.zeros((sets, coefficients.shape[1], self.width + 2), coefficients.dtype)
+        result[..., :-1] = coefficients
+        if degree == 0:
+            return result[..., :-1]
+        gaps = other.nodes[..., None, :].astype(result.dtype) - self.nodes[..., None]
+        straight = np.ones(inputs, dtype=bool)
+        straight[self.terms.curved] = False
+        result[..., :1] += result[..., 1 : inputs + 1] @ (gaps[..., 0, 0] * straight)[..., None]
+        # change[a, b] is the weight of their term b in our term a, input by input. It follows from
+        # (u − our node a) · their term b = their term b+1 + (their node b − our node a) · term b.
+        change = np.zeros((sets, inputs, degree + 1, degree + 1), result.dtype)
+        change[..., 0, 0] = 1
+        for a in range(degree if self.terms.curved else 0):
+            change[..., a + 1, 1:] = change[..., a, :-1]
+            change[..., a + 1, :-1] += change[..., a, :-1] * gaps[..., a, :]
+        for j, ladders in self.terms.ladders.items():
+            rungs = result[..., ladders]
+            moved = rungs.reshape(sets, -1, degree + 1) @ change[:, j]
+            result[..., ladders] = moved.reshape(rungs.shape)
+            result[..., -1] = 0
+        return result[..., :-1]
+
+    def in_powers(self, coefficients: Reals, centre: Reals | float = 0.0) -> Reals:
+        """As `rewrite`, into powers of x − centre in x's own units, with extra precision."""
+        long = np.longdouble
+        result = self.rewrite(coefficients.astype(long), self.about(np.asarray(centre, long)))
+        result[..., 1:] *= self.terms.multiply(self.scale.astype(long))[:, None]
+        return result
+
+
+@kernel(inline=True)
+def _gap(u: float, node: float, blur: float) -> float:
+    """Values that differ only by round-off are the same value."""
+    return u - node if abs(u - node) > blur else 0.0
+
+
+@kernel()
+def _leja(points: Floats, blur: float, nodes: Floats) -> None:
+    """Start near the middle. Each next node has the largest product of distances to the others."""
+    products = np.ones(len(points))
+    best = 0
+    for i in range(len(points)):
+        if abs(points[i]) < abs(points[best]):
+            best = i
+    for k in range(len(nodes)):
+        node = points[best]
+        nodes[k] = node
+        largest = 0.0
+        for i in range(len(points)):
+            products[i] *= abs(_gap(points[i], node, blur))
+        for i in range(len(points)):
+            if products[i] > largest:
+                best, largest = i, products[i]
+        if largest == 0:
+            return  # Every distinct value is a node, so each further term is 0 on these rows.
+
+
+@kernel("Tuple((f8[:, ::1], f8[:, ::1], f8[:, :, ::1]))(f8[:, :, ::1], i8, b1, b1)")
+def _learn(x: Floats, degree: int, center: bool, newton: bool) -> tuple[Floats, Floats, Floats]:
+    sets, rows, inputs = x.shape
+    origin, scale = np.zeros((sets, inputs)), np.zeros((sets, inputs))
+    nodes = np.zeros((sets, inputs, degree))
+    low, high, total = np.empty(inputs), np.empty(inputs), np.empty(inputs)
+    stride = rows // _LEJA_CANDIDATES + 1
+    points = np.empty((rows - 1) // stride + 3)
+    for s in range(sets):
+        for j in range(inputs):
+            low[j], high[j], total[j] = x[s, 0, j], x[s, 0, j], 0.0
+        for i in range(rows):
+            for j in range(inputs):
+                value = x[s, i, j]
+                low[j] = value if value < low[j] else low[j]
+                high[j] = value if value > high[j] else high[j]
+                total[j] += value
+        for j in range(inputs):
+            size, extent = max(abs(low[j]), abs(high[j])), high[j] - low[j]
+            if extent <= 2 * ROUND_OFF * size or extent < 1e-300:
+                continue
+            origin[s, j] = total[j] / rows if center else 0.0
+            reach = extent / 2 if center or newton else size
+            scale[s, j] = 2.0 ** -np.ceil(np.log2(reach))
+            if newton:
+                points[0], points[1] = low[j], high[j]
+                for i in range(2, len(points)):
+                    points[i] = x[s, (i - 2) * stride, j]
+                for i in range(len(points)):
+                    points[i] = (points[i] - origin[s, j]) * scale[s, j]
+                _leja(points, ROUND_OFF / 2 * abs(origin[s, j]) * scale[s, j], nodes[s, j])
+    return origin, scale, nodes
+
+
+@kernel("f8[:, :, ::1](f8[:, :, ::1], f8[:, ::1], f8[:, ::1], f8[:, :, ::1], i8[:, ::1])")
+def _columns(x: Floats, origin: Floats, scale: Floats, nodes: Floats, recipe: Ints) -> Floats:
+    (sets, inputs), rows = origin.shape, x.shape[1]
+    columns = np.empty((sets, len(recipe), rows))
+    if len(recipe) == 0:
+        return columns
+    for s in range(sets):
+        given, made = x[s if len(x) > 1 else 0], columns[s]
+        # The first terms hold u until every product has used it. Short runs transpose in cache.
+        for start in range(0, rows, 32):
+            run = given[start : start + 32]
+            for j in range(inputs):
+                into, shift, factor = made[j, start:], origin[s, j], scale[s, j]
+                for i in range(len(run)):
+                    into[i] = (run[i, j] - shift) * factor
+        for k in range(inputs, len(recipe)):
+            parent, j, node = recipe[k, 0], recipe[k, 1], nodes[s, recipe[k, 1], recipe[k, 2]]
+            blur = ROUND_OFF / 2 * abs(origin[s, j]) * scale[s, j]
+            first = nodes[s, parent, 0] if parent < inputs else 0.0
+            for i in range(rows):
+                made[k, i] = (made[parent, i] - first) * _gap(made[j, i], node, blur)
+        for j in range(inputs):
+            first = nodes[s, j, 0]
+            if first != 0:
+                for i in range(rows):
+                    made[j, i] -= first
+    return columns

@@ -1,0 +1,200 @@
+"""Logistic regression: Newton steps around the active-set solver.
+
+Near the present fit, the log loss is a least-squares problem in which row i has the weight
+w = p(1 − p). Solving that problem, penalty and all, gives the next fit.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.compiled import kernel
+from core.models.objective import penalty
+from core.solvers.active_set import Lasso, measure, minimise, round_off, violations
+from core.solvers.cholesky import append
+from core.solvers.vectors import combine, copy, dot
+
+SOLVED, UNSOLVED, SEPARABLE = 0, 1, 2
+# Separable classes have no best fit. Steps end once the losses of all rows add up to this.
+SEPARATED_LOSS = 0.01
+_MOST_STEPS = 200
+
+
+class Logistic(NamedTuple):
+    columns: Floats
+    y: Floats
+    point: Floats
+    """The intercept and the mean loss."""
+    scores: Floats
+    errors: Floats
+    """(y − p)/n"""
+    weights: Floats
+    """p(1 − p)/n"""
+    roots: Floats
+    """The square roots of the weights that the lasso's columns were last given."""
+    centres: Floats
+    """The means of the columns under those weights."""
+    earlier: Floats
+    """β, the intercept and the scores before the last step."""
+
+
+@kernel()
+def new_logistic(columns: Floats, y: Floats) -> Logistic:
+    width, rows = columns.shape
+    return Logistic(
+        columns,
+        y,
+        np.zeros(2),
+        np.empty(rows),
+        np.empty(rows),
+        np.empty(rows),
+        np.empty(rows),
+        np.empty(width),
+        np.empty(width + 1 + rows),
+    )
+
+
+@kernel(inline=True)
+def _exp_minus(x: float) -> float:
+    """e⁻ˣ for x ≥ 0 to about 14 digits, by arithmetic alone, so that a loop over it vectorises.
+
+    A Padé approximant gives the 64th root. Past x = 40 it stays at 4e-18.
+    """
+    u = (x if x < 40.0 else 40.0) / 64
+    s = u * u
+    even = 665280.0 + s * (75600.0 + s * (840.0 + s))
+    odd = u * (332640.0 + s * (10080.0 + s * 42.0))
+    root = (even - odd) / (even + odd)
+    for _ in range(6):
+        root *= root
+    return root
+
+
+@kernel()
+def evaluate(fit: Logistic, lasso: Lasso) -> None:
+    """Bring the scores, errors, weights and loss up to date with β and the intercept."""
+    scores, y, errors, weights = fit.scores, fit.y, fit.errors, fit.weights
+    members, amounts = lasso.active.members[: lasso.active.size[0]], lasso.work[0]
+    for k in range(len(members)):
+        amounts[k] = lasso.beta[members[k]]
+    intercept, share, loss = fit.point[0], 1 / len(y), 0.0
+    for i in range(len(y)):
+        scores[i] = intercept
+    combine(scores, 1.0, amounts, fit.columns, members)
+    # One logarithm serves a run of rows: a product of 512 factors of at least ½ cannot underflow.
+    for start in range(0, len(y), 512):
+        product = 1.0
+        run, classes = scores[start : start + 512], y[start:]
+        run_errors, run_weights = errors[start:], weights[start:]
+        for i in range(len(run)):
+            side = 2 * classes[i] - 1
+            margin = side * run[i]
+            odds = _exp_minus(abs(margin))
+            likelier = 1 / (1 + odds)
+            miss = odds * likelier if margin > 0 else likelier
+            run_errors[i] = side * miss * share
+            # The second part keeps error/√weight moderate on a row that is confidently wrong.
+            run_weights[i] = (odds * likelier * likelier + 1e-10 * miss) * share
+            loss += -margin if margin < 0 else 0.0
+            product *= likelier
+        loss -= np.log(product)
+    fit.point[1] = loss * share
+
+
+@kernel()
+def reweigh(fit: Logistic, lasso: Lasso, candidates: Ints, l2: float) -> None:
+    """Give the lasso the present weights. Centring under them takes care of the intercept."""
+    roots, weights, weighted = fit.roots, fit.weights, lasso.active.columns
+    for i in range(len(roots)):
+        roots[i] = np.sqrt(weights[i])
+    total = dot(roots, roots)
+    for j in candidates:
+        column, into = fit.columns[j], weighted[j]
+        centre, length = dot(column, weights) / total, 0.0
+        for i in range(len(roots)):
+            into[i] = (column[i] - centre) * roots[i]
+            length += into[i] * into[i]
+        fit.centres[j], lasso.lengths[j] = centre, np.sqrt(length)
+    active, size = lasso.active, lasso.active.size[0]
+    active.size[0], active.l2[0] = 0, l2
+    for k in range(size):
+        append(active, active.members[k])
+
+
+@kernel()
+def newton(
+    fit: Logistic, lasso: Lasso, candidates: Ints, l1: float, l2: float, tolerance: float
+) -> int:
+    """Solve over the candidate terms, starting from the present, evaluated, fit."""
+    beta, rows, free = lasso.beta, len(fit.y), l1 == 0 and l2 == 0
+    before, stale = np.inf, True
+    for _ in range(_MOST_STEPS):
+        if free and fit.point[1] * rows < SEPARATED_LOSS:
+            return SEPARABLE
+        if stale:
+            reweigh(fit, lasso, candidates, l2)
+        excess = 0.0
+        for i in range(rows):
+            lasso.residual[i] = fit.errors[i] / fit.roots[i]
+            excess += fit.errors[i]
+        measure(lasso, lasso.active.columns, candidates, lasso.residual)
+        blur = round_off(lasso)
+        inside, outside = violations(lasso, candidates, l1, l2, 4 * blur)
+        worst = max(inside, outside, abs(excess) - 4 * blur)
+        if worst <= tolerance:
+            # Newton's method ends in a rush. If it still crawls while scores move by whole units,
+            # some rows can be fitted perfectly, and their scores would grow for ever.
+            crawling = free and worst > 0.05 * before and _largest_move(fit) > 0.5
+            return SEPARABLE if crawling else SOLVED
+        # Old weights spare the costliest part of a step, and serve while progress stays fast.
+        if not stale and worst > 0.05 * before:
+            stale = True
+            continue
+        stale, before = free or worst > 1e6 * tolerance, worst
+        objective = fit.point[1] + penalty(beta, l1, l2)
+        remember(fit, lasso)
+        minimise(lasso, candidates, l1, l2, max(tolerance / 4, 1e-4 * worst))
+        fit.point[0] += excess / dot(fit.roots, fit.roots)
+        for j in candidates:
+            fit.point[0] -= fit.centres[j] * (beta[j] - fit.earlier[j])
+        evaluate(fit, lasso)
+        for _halving in range(60):
+            if fit.point[1] + penalty(beta, l1, l2) <= objective + 1e-13 + 16 * blur:
+                break
+            blend(fit, lasso, fit.earlier, 0.5)
+            stale = True
+    return UNSOLVED
+
+
+@kernel()
+def remember(fit: Logistic, lasso: Lasso) -> None:
+    width = len(lasso.beta)
+    copy(fit.earlier[:width], lasso.beta)
+    fit.earlier[width] = fit.point[0]
+    copy(fit.earlier[width + 1 :], fit.scores)
+
+
+@kernel()
+def blend(fit: Logistic, lasso: Lasso, other: Floats, share: float) -> None:
+    """Move a share of the way to another β and intercept. `reweigh` must come next."""
+    beta, active, size = lasso.beta, lasso.active, 0
+    fit.point[0] += share * (other[len(beta)] - fit.point[0])
+    for j in range(len(beta)):
+        beta[j] += share * (other[j] - beta[j])
+        if size == len(active.members):
+            beta[j] = 0.0
+        lasso.sign[j] = np.sign(beta[j])
+        if beta[j] != 0:
+            active.members[size] = j
+            size += 1
+    active.size[0] = size
+    evaluate(fit, lasso)
+
+
+@kernel()
+def _largest_move(fit: Logistic) -> float:
+    largest, earlier = 0.0, fit.earlier[len(fit.centres) + 1 :]
+    for i in range(len(earlier)):
+        largest = max(largest, abs(fit.scores[i] - earlier[i]))
+    return largest

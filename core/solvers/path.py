@@ -1,0 +1,235 @@
+"""The lasso, the elastic net and logistic regression, along a sequence of problems.
+
+Each problem starts from the answer to the last: a smaller λ, or more columns. Most terms stay at
+0, so only those likely to enter are worked on (the strong rule). Every answer is then checked
+against the optimality conditions of all terms, and solved again with any that were missed.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.compiled import kernel
+from core.models.objective import strengths
+from core.solvers.active_set import (
+    TOLERANCE,
+    Lasso,
+    measure,
+    minimise,
+    new_lasso,
+    round_off,
+    violations,
+)
+from core.solvers.crossings import fall_to_next, rise_to_last, tangent
+from core.solvers.newton import (
+    SEPARATED_LOSS,
+    SOLVED,
+    UNSOLVED,
+    Logistic,
+    blend,
+    evaluate,
+    new_logistic,
+    newton,
+    reweigh,
+)
+from core.solvers.vectors import combine, copy, dot
+
+ONE_CLASS = 3
+# Newton's method stops at a tenth of the 1e-6·λ that is promised, or without a penalty at this.
+_NEWTON_TOLERANCE = 1e-7
+_FREE_TOLERANCE = 1e-11
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    intercepts: Floats
+    """(sets, targets, problems); 0 for least squares, whose columns and targets are centred."""
+    losses: Floats
+    """(sets, targets, problems): the mean log loss; 0 for least squares."""
+    beta: Floats
+    """(sets, targets, problems, columns)"""
+    status: Ints
+    """(sets, targets, problems): SOLVED, UNSOLVED, SEPARABLE or ONE_CLASS."""
+
+
+def solve_path(
+    columns: Floats, targets: Floats, logistic: bool, widths: Ints, lambdas: Floats, alpha: float
+) -> Path:
+    """Problem k uses the first widths[k] columns and lambdas[k], in any order.
+
+    `columns` is (sets, columns, rows) and `targets` (sets, targets, rows). The loss is
+    ½‖target − Aβ‖², or if `logistic` the mean log loss with an intercept.
+    """
+    order = np.lexsort((-lambdas, widths))
+    columns, targets = np.ascontiguousarray(columns), np.ascontiguousarray(targets)
+    return Path(
+        *_paths(columns, targets, logistic, widths, lambdas, order, alpha, np.empty((0, 3)))
+    )
+
+
+def trace_events(
+    columns: Floats, target: Floats, logistic: bool, down_to: float, alpha: float
+) -> list[tuple[int, bool, float]]:
+    """(term, whether it enters, λ) for every change above `down_to`, for one set and target."""
+    log = np.zeros((1000 + 30 * len(columns), 3))
+    problem = np.array([len(columns)]), np.array([down_to]), np.array([0])
+    _paths(columns[None].copy(), target[None, None].copy(), logistic, *problem, alpha, log)
+    events = [(int(term), bool(enters), lam) for term, enters, lam in log[log[:, 2] > 0].tolist()]
+    return sorted(events, key=lambda event: -event[2])
+
+
+@kernel()
+def _settle(
+    lasso: Lasso,
+    fit: Logistic,
+    logistic: bool,
+    terms: Ints,
+    candidates: Ints,
+    lam: float,
+    alpha: float,
+    likely: float,
+    tolerance: float,
+) -> int:
+    """Solve at one λ. On entry and on return, every term's gradient is up to date."""
+    l1, l2 = strengths(lam, alpha)
+    active, status = lasso.active, SOLVED
+    for _ in range(12):
+        count = 0
+        for j in terms:
+            if lasso.sign[j] != 0 or abs(lasso.gradient[j]) >= likely:
+                candidates[count] = j
+                count += 1
+        if logistic:
+            status = newton(fit, lasso, candidates[:count], l1, l2, tolerance / 2)
+            measure(lasso, fit.columns, terms, fit.errors)
+            if status != SOLVED or count == len(terms):
+                return status
+        else:
+            minimise(lasso, candidates[:count], l1, l2, tolerance / 2)
+            # The residual is computed afresh, so that the check owes nothing to the solver.
+            members, amounts = active.members[: active.size[0]], lasso.work[0]
+            for k in range(len(members)):
+                amounts[k] = lasso.beta[members[k]]
+            copy(lasso.residual, fit.y)
+            combine(lasso.residual, -1.0, amounts, active.columns, members)
+            measure(lasso, active.columns, terms, lasso.residual)
+        inside, outside = violations(lasso, terms, l1, l2, 4 * round_off(lasso))
+        if outside <= tolerance and (logistic or inside <= tolerance):
+            return SOLVED
+        likely = min(likely, l1) * 0.9
+    return UNSOLVED
+
+
+@kernel()
+def _start(lasso: Lasso, fit: Logistic, logistic: bool, terms: Ints) -> bool:
+    """Begin with only the intercept. False if there is only one class, and so nothing to fit."""
+    lasso.active.size[0] = 0
+    for j in terms:
+        lasso.beta[j] = lasso.sign[j] = 0.0
+        lasso.lengths[j] = 0.0 if logistic else np.sqrt(dot(fit.columns[j], fit.columns[j]))
+    if not logistic:
+        copy(lasso.residual, fit.y)
+        measure(lasso, fit.columns, terms, fit.y)
+        return True
+    ones, rows = dot(fit.y, fit.y), len(fit.y)
+    fit.point[0] = np.log(max(ones, SEPARATED_LOSS) / max(rows - ones, SEPARATED_LOSS))
+    evaluate(fit, lasso)
+    measure(lasso, fit.columns, terms, fit.errors)
+    return 0 < ones < rows
+
+
+@kernel()
+def _extrapolate(lasso: Lasso, fit: Logistic, last: Floats, ratio: float) -> None:
+    """Guess the next logistic fit from the last two, and keep the present one in `last`."""
+    beta, width = lasso.beta, len(lasso.beta)
+    for j in range(width):
+        guess = beta[j] + ratio * (beta[j] - last[j])
+        fit.earlier[j] = guess if guess * beta[j] > 0 else beta[j]
+        last[j] = beta[j]
+    fit.earlier[width] = fit.point[0] + ratio * (fit.point[0] - last[width])
+    last[width] = fit.point[0]
+    if ratio > 0:
+        loss = fit.point[1]
+        blend(fit, lasso, fit.earlier, 1.0)
+        if fit.point[1] > loss:
+            blend(fit, lasso, last, 1.0)
+
+
+@kernel(
+    "Tuple((f8[:, :, ::1], f8[:, :, ::1], f8[:, :, :, ::1], i8[:, :, ::1]))"
+    "(f8[:, :, ::1], f8[:, :, ::1], b1, i8[::1], f8[::1], i8[::1], f8, f8[:, ::1])"
+)
+def _paths(
+    columns: Floats,
+    targets: Floats,
+    logistic: bool,
+    widths: Ints,
+    lambdas: Floats,
+    order: Ints,
+    alpha: float,
+    log: Floats,
+) -> tuple[Floats, Floats, Floats, Ints]:
+    sets, width, rows = columns.shape
+    shape = (sets, targets.shape[1], len(order))
+    intercepts, losses, status = np.zeros(shape), np.zeros(shape), np.zeros(shape, np.int64)
+    beta = np.zeros((sets, targets.shape[1], len(order), width))
+    everyone, candidates = np.arange(width), np.empty(width, np.int64)
+    last, slopes, signs = np.zeros(width + 1), np.zeros(width), np.zeros(width)
+    most = min(width, 2 * rows + 2) if alpha == 1 else width
+    for s in range(sets):
+        lasso = new_lasso(np.empty((width, rows)) if logistic else columns[s], most)
+        for t in range(targets.shape[1]):
+            fit = new_logistic(columns[s], targets[s, t])
+            roots = fit.roots[: rows if logistic else 0]
+            lam = steepest = stride = nudge = 0.0
+            solvable, known, logged = True, 0, 0
+            for v in order:
+                goal, terms = lambdas[v], everyone[: widths[v]]
+                if lam == 0:
+                    solvable, steepest = _start(lasso, fit, logistic, everyone), 0.0
+                    for j in everyone:
+                        steepest = max(steepest, abs(lasso.gradient[j]))
+                    lam = max(steepest / alpha, goal) if alpha > 0 and goal > 0 else goal
+                elif len(terms) > known:
+                    measure(lasso, fit.columns, terms, fit.errors if logistic else lasso.residual)
+                    stride = 0.0
+                known, fall = len(terms), 0.0
+                status[s, t, v] = ONE_CLASS
+                while solvable:
+                    # A long way down is covered in stages, so that few terms enter at each.
+                    staged = (logistic or width > rows) and lam > 1e-9 * steepest
+                    to = max(goal, 0.5 * lam) if staged else goal
+                    if logged < len(log):
+                        nudge = min(nudge * 10, 0.1) if fall < 10 * nudge * lam else 1e-7
+                        longest = 0.05 if logistic or alpha < 1 else 0.5
+                        to = max(to, (lam - min(fall, longest * lam)) * (1 - nudge))
+                    if logistic and 0 < to < lam:
+                        step = np.log(lam / to)
+                        _extrapolate(lasso, fit, last, min(step / stride, 1.5) if stride else 0.0)
+                        stride = step
+                    share = _NEWTON_TOLERANCE if logistic else TOLERANCE
+                    tolerance = share * min(to, steepest) if to else _FREE_TOLERANCE
+                    likely = alpha * min(2 * to - lam, 0.9 * to)
+                    status[s, t, v] = _settle(
+                        lasso, fit, logistic, terms, candidates, to, alpha, likely, tolerance
+                    )
+                    if logged < len(log):
+                        if logistic:
+                            members = lasso.active.members[: lasso.active.size[0]]
+                            reweigh(fit, lasso, members, to * (1 - alpha))
+                        tangent(lasso, fit.columns, roots, terms, alpha, slopes)
+                        for j in terms:
+                            if (lasso.sign[j] != 0) != (signs[j] != 0) and logged < len(log):
+                                rise = rise_to_last(lasso, slopes, j, to, alpha)
+                                log[logged, 0], log[logged, 1] = j, abs(lasso.sign[j])
+                                log[logged, 2] = to + min(rise, lam * 1.01 - to) * (rise > 0)
+                                logged, nudge = logged + 1, 0.0
+                            signs[j] = lasso.sign[j]
+                        fall = fall_to_next(lasso, slopes, terms, to, alpha)
+                    lam = to
+                    if to == goal:
+                        break
+                intercepts[s, t, v], losses[s, t, v] = fit.point[0], fit.point[1]
+                copy(beta[s, t, v], lasso.beta)
+    return intercepts, losses, beta, status

@@ -1,0 +1,149 @@
+"""A training set boiled down to all that a regression needs from it.
+
+The centred columns and targets are replaced by short vectors with the same inner products: with
+p columns, p + 1 numbers each, however many rows there were. Summaries of separate rows merge, so a
+long table is read in pieces, and each fold only once.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import lapack
+
+from core.arrays import Floats, Ints
+from core.compiled import kernel
+from core.models.scaling import mean_of
+from core.solvers.triangular import triangularize
+
+# Below this many multiplications, calling LAPACK costs more than it saves.
+_SMALL = 400_000
+# Inner products square the condition number, so they are used only when it is at most this.
+_WELL_CONDITIONED = 1e4
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    width: int
+    """How many of the vectors are columns. The rest are targets."""
+    rows: Floats
+    """(sets,)"""
+    mean: Floats
+    """(sets, columns + targets)"""
+    vectors: Floats
+    """(sets, columns + targets, length). Only products of two different targets are not kept."""
+
+    @property
+    def sd(self) -> Floats:
+        """The 1/n standard deviation of each column."""
+        columns = self.vectors[:, : self.width]
+        return np.sqrt(np.vecdot(columns, columns) / self.rows[:, None])
+
+
+def summarise(columns: Floats, targets: Floats) -> Summary:
+    """For columns (sets, width, rows) and targets (sets, targets, rows)."""
+    sets, width, rows = columns.shape
+    mean, centred = _centre(columns, np.ascontiguousarray(targets))
+    return Summary(width, np.full(sets, float(rows)), mean, _shorten(centred, width))
+
+
+def merge(parts: Sequence[Summary]) -> Summary:
+    """The summary of all the parts' rows together, set by set."""
+    if len(parts) == 1:
+        return parts[0]
+    rows = np.stack([part.rows for part in parts], axis=1)
+    means = np.stack([part.mean for part in parts], axis=1)
+    within = np.concatenate([part.vectors for part in parts], axis=2)
+    return _pool(parts[0].width, rows, means, within)
+
+
+def remix(parts: Sequence[Summary], counts: Ints) -> Summary:
+    """One set for each row of `counts`, which says how often it holds each one-set part."""
+    rows = counts * np.concatenate([part.rows for part in parts])
+    means = np.stack([part.mean for part in parts], axis=1)
+    repeats = np.repeat(np.sqrt(counts), [part.vectors.shape[2] for part in parts], axis=1)
+    within = np.concatenate([part.vectors for part in parts], axis=2) * repeats[:, None]
+    return _pool(parts[0].width, rows, means, within)
+
+
+def _pool(width: int, rows: Floats, means: Floats, within: Floats) -> Summary:
+    """The scatter about the pooled mean is that within the parts plus that between them."""
+    total = rows.sum(axis=1)
+    # Measured from a part that is in the set, so that a constant column keeps its exact mean.
+    anchor = np.take_along_axis(means, rows.argmax(axis=1)[:, None, None], axis=1)
+    mean = anchor + rows[:, None] @ (means - anchor) / total[:, None, None]
+    between = (means - mean) * np.sqrt(rows)[..., None]
+    vectors = np.concatenate([within, between.transpose(0, 2, 1)], axis=2)
+    return Summary(width, total, mean[:, 0], _shorten(np.ascontiguousarray(vectors), width))
+
+
+@kernel("Tuple((f8[:, ::1], f8[:, :, ::1]))(f8[:, :, ::1], f8[:, :, ::1])")
+def _centre(columns: Floats, targets: Floats) -> tuple[Floats, Floats]:
+    """The means, and the centred vectors written in the rows − 1 dimensions that they span.
+
+    One reflection takes the constant vector to the first row, which is then dropped.
+    """
+    sets, width, rows = columns.shape
+    count = width + targets.shape[1]
+    means, centred = np.empty((sets, count)), np.empty((sets, count, rows - 1))
+    share = 1 / (np.sqrt(rows) + 1)
+    for s in range(sets):
+        for j in range(count):
+            vector = columns[s, j] if j < width else targets[s, j - width]
+            mean = mean_of(vector)
+            shift, rest = mean + share * (vector[0] - mean), vector[1:]
+            means[s, j] = mean
+            for i in range(rows - 1):
+                centred[s, j, i] = rest[i] - shift
+    return means, centred
+
+
+def _shorten(vectors: Floats, width: int) -> Floats:
+    sets, count, length = vectors.shape
+    if length <= width + 1:
+        return vectors
+    short = np.zeros((sets, count, width + 1))
+    if length * count * width < _SMALL or width == 0:
+        triangularize(vectors, width, 0.0)
+        _cut(vectors, width, short)
+        return short
+    for s in range(sets):
+        if not _by_inner_products(vectors[s], width, short[s]):
+            _by_reflections(vectors[s], width, short[s])
+    return short
+
+
+def _cut(reflected: Floats, width: int, short: Floats) -> None:
+    """Past the triangle only the targets are nonzero, and only their length there matters."""
+    short[..., :width] = reflected[..., :width]
+    rest = reflected[..., width:, width:]
+    short[..., width:, width] = np.sqrt(np.vecdot(rest, rest))
+
+
+def _by_reflections(vectors: Floats, width: int, short: Floats) -> None:
+    columns, targets = vectors[:width].T, vectors[width:].T
+    mirrors, blocks, _ = lapack.dgeqrt(min(width, 32), columns, overwrite_a=True)
+    vectors[width:] = lapack.dgemqrt(mirrors, blocks, targets, trans="T", overwrite_c=True)[0].T
+    vectors[:width, :width] = np.triu(mirrors[:width]).T
+    _cut(vectors, width, short)
+
+
+def _by_inner_products(vectors: Floats, width: int, short: Floats) -> bool:
+    """The same triangle by Cholesky's method, several times faster. False if it would be worse."""
+    columns, targets = vectors[:width], vectors[width:]
+    gram = columns @ columns.T
+    lengths = np.sqrt(gram.diagonal())
+    unit = np.where(lengths > 0, lengths, 1.0)
+    gram /= np.outer(unit, unit)
+    np.fill_diagonal(gram, 1.0)
+    lower, failed = lapack.dpotrf(gram.T, lower=True, overwrite_a=True)
+    if failed or not lapack.dtrcon(lower, uplo="L")[0] * _WELL_CONDITIONED >= 1:
+        return False
+    explained = lapack.dtrtrs(lower, columns @ targets.T / unit[:, None], lower=True)[0].T
+    total = np.vecdot(targets, targets)
+    rest = total - np.vecdot(explained, explained)
+    if not (rest * _WELL_CONDITIONED >= total).all():
+        return False
+    short[:width, :width] = lower * lengths[:, None]
+    short[width:, :width], short[width:, width] = explained, np.sqrt(rest)
+    return True

@@ -1,0 +1,60 @@
+"""Inner loops that the compiled solvers share. Each row of a matrix here is one vector."""
+
+from core.arrays import Floats, Ints
+from core.compiled import kernel
+
+
+@kernel(inline=True)
+def dot(a: Floats, b: Floats) -> float:
+    total = 0.0
+    for i in range(len(a)):
+        total += a[i] * b[i]
+    return total
+
+
+@kernel(inline=True)
+def add_scaled(into: Floats, amount: float, vector: Floats) -> None:
+    """into += amount · vector"""
+    for i in range(len(into)):
+        into[i] += amount * vector[i]
+
+
+@kernel(inline=True)
+def copy(into: Floats, vector: Floats) -> None:
+    for i in range(len(into)):
+        into[i] = vector[i]
+
+
+@kernel()
+def dots(matrix: Floats, which: Ints, vector: Floats, into: Floats) -> None:
+    """into[k] = matrix[which[k]] · vector. Four at a time, which reads the vector less often."""
+    count = len(which)
+    for k in range(0, count, 4):
+        k1, k2, k3 = min(k + 1, count - 1), min(k + 2, count - 1), min(k + 3, count - 1)
+        a, b, c, d = which[k], which[k1], which[k2], which[k3]
+        sum_a = sum_b = sum_c = sum_d = 0.0
+        for i in range(len(vector)):
+            sum_a += matrix[a, i] * vector[i]
+            sum_b += matrix[b, i] * vector[i]
+            sum_c += matrix[c, i] * vector[i]
+            sum_d += matrix[d, i] * vector[i]
+        into[k3], into[k2], into[k1], into[k] = sum_d, sum_c, sum_b, sum_a
+
+
+@kernel()
+def combine(into: Floats, sign: float, amounts: Floats, matrix: Floats, which: Ints) -> None:
+    """into += sign · Σ amounts[k] · matrix[which[k]]"""
+    whole = len(which) // 4 * 4
+    for k in range(0, whole, 4):
+        a, b, c, d = which[k], which[k + 1], which[k + 2], which[k + 3]
+        of_a, of_b = sign * amounts[k], sign * amounts[k + 1]
+        of_c, of_d = sign * amounts[k + 2], sign * amounts[k + 3]
+        for i in range(len(into)):
+            into[i] += (
+                of_a * matrix[a, i]
+                + of_b * matrix[b, i]
+                + of_c * matrix[c, i]
+                + of_d * matrix[d, i]
+            )
+    for k in range(whole, len(which)):
+        add_scaled(into, sign * amounts[k], matrix[which[k]])

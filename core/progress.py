@@ -1,20 +1,46 @@
-"""How long work reports its progress, and learns that nobody is waiting for it any more."""
+"""How work announces its size, reports its progress, and learns that nobody waits for it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Protocol
 
-Listener = Callable[[float | None], None]
+from core.limits import LIMITS
+from core.messages import Refusal
+
+
+class Listener(Protocol):
+    """Either method may raise, which ends the work."""
+
+    def expect(self, seconds: float) -> None:
+        """Work of about this length is about to begin."""
+
+    def reach(self, done: float | None) -> None:
+        """This share of the whole is done; None if that is not known."""
+
 
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 _span: ContextVar[tuple[float, float]] = ContextVar("span", default=(0.0, 1.0))
+
+
+def claim(seconds: float, remedy: str, *loc: str) -> None:
+    """Announce work before anything is allocated for it, or refuse it as too much."""
+    if not seconds <= LIMITS.seconds:
+        raise Refusal(
+            f"This would take about {seconds:,.0f} seconds, and the limit is "
+            f"{LIMITS.seconds:.0f}. {remedy}",
+            *loc,
+            code="too_much_work",
+        )
+    if listener := _listener.get():
+        listener.expect(seconds)
 
 
 def checkpoint(done: float | None = None) -> None:
     """Tell the listener what share of the current part is done, if known. It may raise."""
     if listener := _listener.get():
         start, length = _span.get()
-        listener(None if done is None else start + length * done)
+        listener.reach(None if done is None else start + length * done)
 
 
 @contextmanager
@@ -30,7 +56,7 @@ def part(start: float, end: float) -> Iterator[None]:
 
 @contextmanager
 def watched(listener: Listener) -> Iterator[None]:
-    """Call `listener` at every checkpoint inside the block. It cancels the work by raising."""
+    """Tell `listener` about the work inside the block."""
     token = _listener.set(listener)
     try:
         yield

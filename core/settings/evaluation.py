@@ -11,9 +11,10 @@ from core.settings.fields import Block, Number, seed_setting, setting
 from core.settings.model import Model
 
 Axis = Literal["degree", "size", "lambda", "l1_ratio", "epochs", "dropout", "n", "model"]
+NUMBER_OR_MODEL = Discriminator(lambda v: "object" if isinstance(v, dict | Model) else "number")
 Value = Annotated[
     Annotated[int | Number, Tag("number")] | Annotated[Model, Tag("object")],
-    Discriminator(lambda value: "object" if isinstance(value, dict | Model) else "number"),
+    NUMBER_OR_MODEL,
 ]
 Folds = int | Literal["loo", "holdout"] | list[Annotated[int, Field(ge=-(2**31), le=2**31)]] | None
 

@@ -44,7 +44,7 @@ KINDS: dict[KindName, Kind] = {
         "Cubic spline", "Cubic pieces, joined smoothly, in each input.", _SIZED, "Terms per input"
     ),
     "fourier": Kind(
-        "Fourier", "Sines and cosines that repeat over each input's range.", _SIZED,
+        "Fourier", "Sines and cosines. The longest period is a little over each input's range.", _SIZED,
         "Terms per input",
     ),
     "gaussian": Kind("Gaussian bumps", "Bell curves spread over the data.", _SIZED, "Bumps"),
@@ -74,7 +74,8 @@ class Descent(Block):
     learning_rate: float = setting(
         0.1,
         "Learning rate",
-        "How far each step goes down the gradient.",
+        "How far each step goes down the gradient. In a network, a layer with more than 8 inputs "
+        "takes steps that are shorter in proportion.",
         gt=0,
         le=1e12,
         slider=(1e-4, 10, "log"),
@@ -94,6 +95,15 @@ class Descent(Block):
         ge=1,
         le=LIMITS.rows,
         slider=(1, 256, "log"),
+    )
+    momentum: float | None = setting(
+        None,
+        "Momentum",
+        "The share of each step that carries over into the next. By default 0.9 for a network "
+        "that steps on all rows at once, and otherwise 0.",
+        ge=0,
+        le=0.999,
+        slider=(0, 0.99, 0.01),
     )
     init: Literal["zeros", "xavier", "ramp"] = setting(
         "xavier",
@@ -117,9 +127,17 @@ class Descent(Block):
         le=LIMITS.epochs,
         slider=(1, 2000, "log"),
     )
-    whiten: bool = setting(False, "Whiten", "Remove the correlation between the columns first.")
+    whiten: bool = setting(
+        False,
+        "Whiten",
+        "Rotate and scale the columns so that they are uncorrelated, with variance 1. It cannot "
+        "be combined with the lasso.",
+    )
     normalize_target: bool = setting(
-        True, "Normalize y", "Descend on y centred and divided by its standard deviation."
+        True,
+        "Normalize y",
+        "Descend on y centred and divided by its standard deviation. Results stay in y's units, "
+        "and λ keeps its meaning.",
     )
     seed: int = seed_setting("Decides the first weights, the batches and the dropout.")
 

@@ -1,14 +1,18 @@
 """What goes into a sweep's solvers, and what comes out, whatever the model."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from core.arrays import Floats, Ints
 from core.messages import Note
 from core.models.inputs import Inputs
-from core.models.objective import row_errors
+from core.models.objective import bounded, row_errors
+from core.models.polynomial import Polynomial, Reals
+from core.progress import checkpoint
 from core.settings.fields import Task
 
 # Work goes in pieces of about this many numbers, which stay in the processor's cache.
@@ -32,6 +36,8 @@ class Stack:
     """(sets, rows): where each row stands in the user's table, for messages."""
     validation: "Stack | None" = None
     """Rows on which descent may decide to stop. They are never test rows or held-out folds."""
+    memo: dict[Hashable, Any] = field(default_factory=dict)
+    """Factorisations of these rows, so that one request does not repeat them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +51,8 @@ class Weights:
     """(values, terms), in the units of the data."""
     standardized: Floats
     """(values, terms), as the penalty sees them."""
+    polynomial: tuple[Polynomial, Reals] | None = None
+    """For a polynomial, its basis and the weights on it, from which other forms can be written."""
 
 
 class Fits(ABC):
@@ -70,22 +78,38 @@ class Fits(ABC):
         """About how many numbers `predict` holds for each row."""
         return self.train_error.size
 
-    def noise_gain(self, x: Floats) -> Floats | None:
+    def noise_gain(self, x: Floats) -> Floats:
         """For fits that are linear in y, the variance of ŷ per unit variance of the noise.
 
         It is averaged over x (1, rows, inputs), and has shape (sets, values).
         """
-        return None
+        raise TypeError("Only least squares and ridge are linear in y.")
+
+    def events(self) -> list[tuple[int, bool, float]]:
+        """For a sweep over λ: (term, whether it enters, λ), for the first set and target."""
+        return []
 
     def pieces(self, rows: int) -> list[slice]:
         """Runs of rows that are short enough to predict at once."""
         step = max(256, PIECE // self.breadth())
         return [slice(start, start + step) for start in range(0, rows, step)]
 
+    def scores(self, x: Floats) -> Floats:
+        """As `predict`, for any number of rows."""
+        pieces = self.pieces(x.shape[1])
+        if len(pieces) == 1:
+            return self.predict(x)
+        scores = np.empty((*self.train_error.shape, x.shape[1]))
+        for rows in pieces:
+            checkpoint()
+            scores[..., rows] = self.predict(x[:, rows])
+        return scores
+
     def error(self, x: Floats, y: Floats) -> Floats:
         """The mean error (sets, targets, values) on x (sets, rows, inputs) and y (sets, rows)."""
         total = np.zeros(self.train_error.shape)
         for rows in self.pieces(y.shape[1]):
-            scores = self.predict(x[:, rows])
+            checkpoint()
+            scores = bounded(self.predict(x[:, rows]))
             total += row_errors(self.task, scores, y[:, None, None, rows]).sum(axis=-1)
         return total / y.shape[1]

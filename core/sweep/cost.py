@@ -1,0 +1,113 @@
+"""How long a sweep will take, estimated from its sizes before anything is allocated.
+
+The constants are seconds on one ordinary core. `benchmarks/survey.py` compares them with the truth.
+"""
+
+from dataclasses import dataclass
+
+from core.limits import LIMITS
+from core.messages import Refusal
+from core.models.inputs import Inputs
+from core.settings.fields import Task
+from core.settings.model import Model
+from core.sweep.descent import descent_seconds
+from core.sweep.design import width_of
+from core.sweep.formula import formula_seconds
+from core.sweep.plan import Plan, is_exact, is_nested, parameter_count
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Seconds for one training set, over all the values of a sweep."""
+
+    reading: float = 0.0
+    """Building and summarising its columns: once, however many targets it has."""
+    solving: float = 0.0
+    """For each target."""
+    predicting: float = 0.0
+    """For each row predicted."""
+    numbers: int = 0
+    """About how many numbers its fits hold, for each target."""
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(
+            self.reading + other.reading,
+            self.solving + other.solving,
+            self.predicting + other.predicting,
+            self.numbers + other.numbers,
+        )
+
+    def seconds(self, sets: int = 1, predicted: int = 0) -> float:
+        return sets * (self.reading + self.solving + predicted * self.predicting)
+
+
+def cost_of(plan: Plan, inputs: Inputs, task: Task, rows: int) -> Cost:
+    """Refuses a model with more terms, or larger arrays, than the limits allow."""
+    model = plan.model
+    if plan.over == "epochs":
+        return _cost(plan.extremes()[0], inputs, task, rows, len(plan.values), [])
+    if is_exact(model) and plan.over == "lambda":
+        return _cost(plan.extremes()[0], inputs, task, rows, len(plan.values), [])
+    if is_exact(model) and plan.over in ("degree", "size") and is_nested(model):
+        widths = [width_of(plan.at(value), inputs) for value in plan.values]
+        return _cost(plan.extremes()[0], inputs, task, rows, len(widths), widths)
+    each = (
+        _cost(plan.at(value), inputs, task, value if plan.over == "n" else rows, 1, [])
+        for value in plan.values
+    )
+    return sum(each, Cost())
+
+
+def _cost(model: Model, inputs: Inputs, task: Task, n: int, values: int, widths: list[int]) -> Cost:
+    p = parameter_count(model, inputs)
+    streamed = is_exact(model) and task == "regression"
+    _check_size(model, p, min(n, 16 * p) if streamed else n, len(inputs))
+    column = 2e-9 if model.kind == "polynomial" else 1e-8 + 1e-10 * len(inputs)
+    predicting = p * column + values * (p * 1e-10 + (3e-9 if task == "regression" else 2e-8))
+    if model.kind == "formula":
+        return Cost(0, formula_seconds(model, inputs, n), 5e-8, n * (p + 1))
+    if model.descent:
+        width = len(inputs) if model.kind == "network" else p
+        seconds = descent_seconds(model, n, width)
+        return Cost(n * width * column, seconds, predicting + p * 1e-9 * values, n + values * p)
+    r = min(n, p + 1)
+    reading = 2e-6 + n * p * (column + 2e-9) + n * len(inputs) * 3e-9
+    reading += n * p * p * (1e-10 if n * p * p > 1e6 else 3e-10) if n > p else 0
+    solving = sum(_solving(model, task, n, w, r, 1, w < p) for w in widths)
+    solving = solving or _solving(model, task, n, p, r, values, False)
+    if model.lam == 0 or model.alpha == 0:
+        reading += p * r * r * (1e-9 if model.lam or p >= n else 1e-11)
+    return Cost(reading, solving + n * 2e-9, predicting, values * (p + r) + n)
+
+
+def _solving(model: Model, task: Task, n: int, p: int, r: int, values: int, warm: bool) -> float:
+    sparse = model.lam > 0 and model.alpha > 0
+    k = p if sparse and model.alpha < 1 else min(p, n)
+    if task == "classification":
+        steps = 12 if not model.lam else (4 if warm or not sparse else 12) + 1.5 * values
+        active = min(k, n / 2) if model.lam and model.alpha == 1 else k
+        return steps * (1e-6 + n * (5e-9 + p * 1e-9 + active**2 * 5e-11) + active**3 * 1e-10)
+    if not sparse:
+        return values * (2e-8 + p * r * (3e-10 if p < n else 1e-10 * r))
+    steps = 2 * values + (2 if warm else 3 * min(k, 30) + k / 4)
+    return steps * (3e-7 + p * r * 1.5e-10) + (model.alpha < 1) * (values + 5) * k**3 * 2e-11
+
+
+def _check_size(model: Model, terms: int, rows: int, inputs: int) -> None:
+    smaller = "degree" if model.kind == "polynomial" else "size"
+    if terms > LIMITS.terms * (20 if model.kind == "network" else 1):
+        raise Refusal(
+            f"With {inputs:,} inputs, {smaller} {model.degree or model.size} gives {terms:,} "
+            f"terms, and the limit is {LIMITS.terms:,}. Lower the {smaller} or use fewer inputs.",
+            "model",
+            smaller,
+            code="too_much_work",
+        )
+    if model.kind != "network" and terms * rows > LIMITS.held_numbers:
+        raise Refusal(
+            f"{terms:,} terms on this many rows need more memory than one request may use. Lower "
+            f"the {smaller}, or use fewer inputs or rows.",
+            "model",
+            smaller,
+            code="too_much_work",
+        )

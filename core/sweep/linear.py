@@ -1,0 +1,115 @@
+"""What the exact regression and logistic fits share: a weighted sum of columns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.messages import Note, listing
+from core.solvers.least_squares import Factored, factor
+from core.solvers.newton import UNSOLVED
+from core.sweep.fits import Fits, Weights
+from core.sweep.summaries import Summarised
+
+_NAMED_DEPENDENCIES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Problems:
+    """Problem k weighs the first widths[k] columns under lambdas[k]. All are penalised, or none."""
+
+    widths: Ints
+    lambdas: Floats
+    alpha: float
+
+    @property
+    def penalised(self) -> bool:
+        return bool(self.lambdas[0] > 0)
+
+
+class LinearFits(Fits):
+    intercepts: Floats
+    """(sets, targets, values), or with one value for all."""
+    beta: Floats
+    """(sets, targets, values, columns), on the scaled columns of `self.data.design`."""
+    status: Ints | None = None
+
+    def __init__(self, data: Summarised, problems: Problems) -> None:
+        self.data, self.problems = data, problems
+
+    @cached_property
+    def factored(self) -> Factored:
+        return factor(self.data.columns, self.data.targets)
+
+    def least_squares(self, factored: Factored, widths: Ints) -> Floats:
+        """Of many equally good solutions, the one with the smallest standardized coefficients."""
+        return factored.solve(widths, self.data.metric if self.data.penalised else None)
+
+    def predict(self, x: Floats) -> Floats:
+        sets, targets, values, width = self.beta.shape
+        scores = self.beta.reshape(sets, targets * values, width) @ self.data.design.columns(x)
+        scores = scores.reshape(sets, targets, values, x.shape[1])
+        scores += self.intercepts[..., None]
+        return scores
+
+    def breadth(self) -> int:
+        return self.train_error.size + len(self.beta) * self.beta.shape[3]
+
+    def weights(self) -> Weights:
+        return self.data.weights(self.intercepts[0, 0], self.beta[0, 0])
+
+    def notes(self) -> list[Note]:
+        notes = self.data.reported.notes() + self._dependence()
+        if self.status is not None and (self.status == UNSOLVED).any():
+            message = (
+                "A fit did not meet its optimality conditions, because its terms are too alike "
+                "for the precision of a float. Raise λ or use fewer terms."
+            )
+            notes.append(Note(code="not_converged", message=message))
+        return notes
+
+    def _dependence(self) -> list[Note]:
+        """Which columns repeat others, and whether that leaves the answer open."""
+        data, penalised = self.data, self.problems.penalised
+        if penalised:
+            # High powers are near to dependent without being so, and a penalty does not mind.
+            inputs = data.model.kind in ("polynomial", "terms")
+            width = min(self.problems.widths.max(), data.plain_width) if inputs else 0
+            if not 1 < width < data.summary.rows.min():
+                return []
+            factored = factor(data.columns[:, :width], data.targets[:, :0])
+        else:
+            factored, width = self.factored, self.problems.widths.max()
+        pivots = factored.pivots[:, :width]
+        if pivots.all():
+            return []
+        dependent = ~pivots & (data.reported.scaling.factor[:, :width] != 0)
+        if not dependent.any():
+            return []
+        s = int(dependent.any(axis=1).argmax())
+        # Once there are as many terms as rows, every further term is a combination of them.
+        early = np.flatnonzero(dependent[s] & (np.cumsum(pivots[s]) < data.summary.rows[s] - 1))
+        notes, involved = [], set(early.tolist())
+        for j in early[:_NAMED_DEPENDENCIES]:
+            involved |= set(np.flatnonzero(np.abs(factored.combination(s, j)) > 1e-6).tolist())
+        if len(involved) > len(early):
+            names = data.basis.names()
+            message = (
+                f"{listing([names[j] for j in sorted(involved)])} repeat each other in the "
+                "training rows: some can be computed from the others, so the data cannot tell "
+                "their effects apart."
+            )
+            notes.append(Note(code="redundant_columns", message=message))
+        if not penalised:
+            where = "" if self.train_error.size == 1 else "For some of these fits, "
+            message = (
+                f"{where}{'m' if where else 'M'}any sets of coefficients fit equally well, because "
+                "there are more terms than the training rows can tell apart. The one with the "
+                "smallest standardized coefficients is used."
+            )
+            notes.append(Note(code="not_unique", message=message))
+        elif self.problems.alpha == 1 and notes:
+            message = "The lasso could share a weight among repeated columns. It uses the first."
+            notes.append(Note(code="not_unique", message=message))
+        return notes

@@ -1,0 +1,103 @@
+"""Exact regression: least squares, ridge, the lasso and the elastic net, from one summary."""
+
+import numpy as np
+from scipy.linalg import cho_solve
+
+from core.arrays import Floats
+from core.models.polynomial import Polynomial, Reals
+from core.solvers.least_squares import factor, ridge, ridge_path
+from core.solvers.path import solve_path, trace_events
+from core.sweep.fits import Stack, Weights
+from core.sweep.linear import LinearFits, Problems
+from core.sweep.summaries import Merged, Summarised
+
+# Extra precision is slow, and a larger table's own noise is far above the round-off it removes.
+_MOST_REFINED = 100_000
+
+
+class RegressionFits(LinearFits):
+    task = "regression"
+
+    def __init__(self, data: Summarised, problems: Problems, stack: Stack | Merged) -> None:
+        super().__init__(data, problems)
+        self.stack = stack
+        self.intercepts = data.summary.mean[:, data.summary.width :, None]
+        if problems.penalised and problems.alpha > 0:
+            path = solve_path(
+                data.columns, data.targets, False, problems.widths, problems.lambdas, problems.alpha
+            )
+            self.beta, self.status = path.beta, path.status
+        elif problems.penalised:
+            self.beta = self._ridge(data.targets)
+        else:
+            self.beta = self.least_squares(self.factored, problems.widths)
+        sets, targets, values, width = self.beta.shape
+        residuals = self.beta.reshape(sets, targets * values, width) @ data.columns
+        residuals = residuals.reshape(sets, targets, values, data.columns.shape[2])
+        residuals -= data.targets[:, :, None]
+        self.train_error = np.vecdot(residuals, residuals)
+
+    def _ridge(self, targets: Floats) -> Floats:
+        columns, widths, lambdas = self.data.columns, self.problems.widths, self.problems.lambdas
+        if (widths == columns.shape[1]).all():
+            return ridge_path(columns, targets, lambdas)
+        return ridge(columns, targets, widths, lambdas[0])
+
+    def noise_gain(self, x: Floats) -> Floats:
+        """ŷ(x) = Σ sᵢ(x) yᵢ, so noise of variance 1 gives it the variance Σ sᵢ(x)².
+
+        A summary is a rotation of the rows, and rotated noise is still independent. So the sum is
+        over the fits to each of the summary's unit targets, and the mean, each with variance 1/n.
+        """
+        sets, width, length = self.data.columns.shape
+        units = np.broadcast_to(np.eye(length), (sets, length, length))
+        if self.problems.penalised:
+            beta = self._ridge(units)
+        else:
+            beta = self.least_squares(factor(self.data.columns, units), self.problems.widths)
+        probes = self.data.design.columns(x)
+        if x.shape[1] > width:
+            probes = factor(probes, probes[:, :0], 0.0).staircase[..., :width]
+        gain = np.empty((sets, len(self.problems.widths)))
+        for v, used in enumerate(self.problems.widths):
+            responses = (beta[:, :, v, :used] @ probes[:, :used]).reshape(sets, -1)
+            gain[:, v] = np.vecdot(responses, responses)
+        return (1 + gain / x.shape[1]) / self.data.summary.rows[:, None]
+
+    def events(self) -> list[tuple[int, bool, float]]:
+        if not (self.problems.penalised and self.problems.alpha > 0):
+            return []
+        down_to, alpha = self.problems.lambdas.min(), self.problems.alpha
+        return trace_events(self.data.columns[0], self.data.targets[0, 0], False, down_to, alpha)
+
+    def weights(self) -> Weights:
+        stack, basis, width = self.stack, self.data.basis, self.beta.shape[3]
+        if (
+            isinstance(basis, Polynomial)
+            and isinstance(stack, Stack)
+            and self.train_error.size == 1
+            and not self.problems.penalised
+            and 0 < stack.y.size * width <= _MOST_REFINED
+            and self.factored.pivots.all()
+        ):
+            return self.data.weights(*self._refined(basis, stack))
+        return super().weights()
+
+    def _refined(self, basis: Polynomial, stack: Stack) -> tuple[Reals, Reals]:
+        """Correct the fit by the fit to its own residuals, which are found with extra precision.
+
+        Plain powers of x are differences of large numbers, and need more digits than ŷ does.
+        """
+        long, scaling = np.longdouble, self.data.design.scaling
+        u = ((stack.x[0].astype(long) - basis.origin) * basis.scale).T
+        columns = np.ones((basis.width + 1, u.shape[1]), long)
+        for k, (parent, j, node) in enumerate(basis.terms.recipe.tolist()):
+            columns[k] = columns[parent] * (u[j] - basis.nodes[0, j, node])
+        columns = (columns[:-1] - scaling.mean.T) * scaling.factor.T
+        centres, lower = columns.mean(axis=1), self.factored.staircase[0, :, : basis.width]
+        beta, y = self.beta[0, 0, 0].astype(long), stack.y[0, 0]
+        for _ in range(2):
+            residuals = y - beta @ columns
+            slope = columns @ (residuals - residuals.mean()) / len(y)
+            beta += cho_solve((lower, True), slope.astype(np.float64), check_finite=False)
+        return np.array([y.astype(long).mean() - beta @ centres]), beta[None]

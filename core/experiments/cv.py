@@ -1,9 +1,29 @@
 """POST /cv: the error on held-out rows at each value of a sweep, and the value to choose."""
 
-from core.experiments.pictures import Curve, Pictured, Scene
-from core.experiments.swept import Swept, SweptValue
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.data.dataset import Dataset
+from core.data.splits import Folding, fold_rows
+from core.experiments.common import check_response, data_notes, experiment, standard_error
+from core.experiments.pictures import Canvas, Curve, Pictured, Scene, canvas, curves
+from core.experiments.swept import Swept, SweptValue, swept
+from core.experiments.truth import true_error
+from core.messages import Note, first_of_each
+from core.models.objective import bounded, expected, row_errors
+from core.progress import claim, part
 from core.settings.evaluation import Folds, Split, Sweep, folds_setting
 from core.settings.fields import Part, seed_setting
+from core.sweep.cost import cost_of
+from core.sweep.fits import Fits
+from core.sweep.grids import plan_sweep
+from core.sweep.leave_one_out import has_closed_form, leave_one_out
+from core.sweep.plan import Plan, parameter_count
+from core.sweep.run import sets_seconds, stack_of, sweep, sweep_sets
+
+_DRAWN = 20
 
 
 class CvRequest(Pictured):
@@ -50,3 +70,123 @@ class CvResult(Swept):
     true_error: float | None
     """The refit's expected error on new rows, where the truth is known."""
     picture: CvPicture | None
+
+
+@dataclass(frozen=True, eq=False)
+class FoldErrors:
+    train: Floats
+    held_out: Floats
+    """Both are (folds, values)."""
+    pooled: Floats
+    se: Floats
+    notes: list[Note]
+
+
+@experiment
+def cv(request: CvRequest, data: Dataset) -> CvResult:
+    folding, test = fold_rows(data, request.split, request.folds, request.seed)
+    rows, folds = folding.rows, len(folding.sizes)
+    plan = plan_sweep(request.model, request.sweep, data, rows, len(rows) - folding.sizes.max())
+    view = canvas(data, request.frame, fine=False) if request.picture else None
+    drawn = 0 if view is None or view.grid is None else min(folds, _DRAWN) * view.grid.shape[1]
+    check_response((folds + drawn) * len(plan.values), "Use fewer folds or values.", "folds")
+    if plan.over == "n":
+        folding = folding.mixed(data, request.seed)
+    seconds = cv_seconds(plan, data, folding) * (2 if drawn else 1) * (1 + 1 / folds)
+    claim(seconds, "Use fewer folds or values, a simpler model, or fewer rows.", "sweep")
+    with part(0, folds / (folds + 1)):
+        errors = cross_validate(plan, data, folding)
+
+    # Errors that differ only by round-off are a tie, which goes to the simplest value.
+    simplest_first, lowest = _simplest_first(plan, data), errors.pooled.min()
+    tie = 1e-12 * lowest + 1e-24 * np.mean(data.y[rows[:1000]] ** 2)
+    best = next(k for k in simplest_first if errors.pooled[k] <= lowest + tie)
+    one_se = next(k for k in simplest_first if errors.pooled[k] <= lowest + tie + errors.se[best])
+
+    refit = sweep(Plan.single(plan.at(plan.values[best])), stack_of(data, rows))
+    weights = refit.weights()
+    test_error = refit.error(data.x[None, test], data.y[None, test]).item() if len(test) else None
+    shared = swept(plan, request.sweep, data)
+    return CvResult(
+        **shared,
+        train_error=errors.train.mean(axis=0).tolist(),
+        cv_error=errors.pooled.tolist(),
+        cv_se=errors.se.tolist(),
+        fold_errors=errors.held_out.tolist(),
+        best=shared["values"][best],
+        one_se=shared["values"][one_se],
+        best_index=best,
+        one_se_index=one_se,
+        refit=Refit(
+            rows=len(rows),
+            terms=weights.terms,
+            intercept=curves(weights.intercepts)[0],
+            coefficients=curves(weights.coefficients[0]),
+        ),
+        test_error=test_error,
+        true_error=true_error(refit, data),
+        picture=_picture(view, plan, data, folding, refit) if view else None,
+        notes=first_of_each(data_notes(data, rows, max(min(folds, 10), 5)) + errors.notes),
+    )
+
+
+def cross_validate(plan: Plan, data: Dataset, folding: Folding) -> FoldErrors:
+    """Fit to all but one fold and score on that fold, for each fold in turn."""
+    folds, notes = len(folding.sizes), []
+    train, held_out = np.full((2, folds, len(plan.values)), np.nan)
+    if _leaves_one_out(plan, data, folding):
+        train, held_out, notes = leave_one_out(plan, data, folding.held_out(np.arange(folds))[:, 0])
+    left = np.flatnonzero(np.isnan(held_out).any(axis=1))
+    for chosen, fits in sweep_sets(plan, data, folding.training_sets(), left):
+        rows = folding.held_out(chosen)
+        train[chosen] = fits.train_error[:, 0]
+        held_out[chosen] = fits.error(data.x.take(rows, axis=0), data.y[rows])[:, 0]
+        notes += fits.notes()
+    if folds > 1:
+        se = standard_error(held_out)
+    elif rows.size > 1:
+        scores = bounded(fits.scores(data.x[rows]))[0, 0]
+        se = standard_error(row_errors(data.task, scores, data.y[rows]).T)
+    else:
+        se = np.zeros(len(plan.values))
+    return FoldErrors(train, held_out, folding.sizes / folding.sizes.sum() @ held_out, se, notes)
+
+
+def cv_seconds(plan: Plan, data: Dataset, folding: Folding) -> float:
+    if _leaves_one_out(plan, data, folding):
+        return 3 * cost_of(plan, data.inputs, data.task, len(data.y)).seconds(1, len(data.y))
+    return sets_seconds(
+        plan, data, folding.training_sets(), folding.sizes.max(), len(folding.sizes)
+    )
+
+
+def _leaves_one_out(plan: Plan, data: Dataset, folding: Folding) -> bool:
+    return len(folding.sizes) == len(folding.rows) and has_closed_form(plan, data)
+
+
+def _simplest_first(plan: Plan, data: Dataset) -> list[int]:
+    def complexity(k: int) -> tuple[float, float]:
+        value = plan.values[k]
+        if plan.over == "model":
+            return parameter_count(value, data.inputs), -value.lam
+        return -value if plan.over in ("lambda", "l1_ratio", "dropout") else value, 0
+
+    return sorted(range(len(plan.values)), key=complexity)
+
+
+def _picture(view: Canvas, plan: Plan, data: Dataset, folding: Folding, refit: Fits) -> CvPicture:
+    fold = np.full(len(data.y), None)
+    fold[folding.rows] = folding.fold
+    drawn: Ints = np.arange(min(len(folding.sizes), _DRAWN))
+    lines, line = np.empty((len(plan.values), 0, 0)), None
+    if view.grid is not None:
+        lines = np.empty((len(plan.values), len(drawn), view.grid.shape[1]))
+        for chosen, fits in sweep_sets(plan, data, folding.training_sets(), drawn):
+            lines[:, chosen] = fits.scores(view.grid)[:, 0].swapaxes(0, 1)
+        line = curves(expected(data.task, refit.scores(view.grid)[0, 0, 0]))
+    return CvPicture(
+        **dict(view.scene),
+        folds=fold[view.shown].tolist(),
+        curves=curves(expected(data.task, lines)),
+        refit=line,
+    )

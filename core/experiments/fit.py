@@ -2,12 +2,24 @@
 
 from typing import Literal
 
-from core.experiments.equation import Equation
-from core.experiments.equivalents import Objective
-from core.experiments.pictures import Curve, Pictured, Scene
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.data.dataset import Dataset
+from core.data.splits import Parts, split_rows
+from core.experiments.common import data_notes, experiment, is_constant, points_at, range_notes
+from core.experiments.equation import Equation, equation_of
+from core.experiments.equivalents import Objective, objective_of
+from core.experiments.pictures import Curve, Pictured, Scene, canvas, curves
+from core.experiments.single import fit_once
+from core.experiments.truth import true_error, true_terms
+from core.messages import Refusal, first_of_each
+from core.models.objective import bounded, expected, row_errors
 from core.settings.evaluation import Split
 from core.settings.fields import Part, Points, Result, Task, setting
 from core.settings.model import Model
+from core.sweep.fits import Fits
+from core.sweep.plan import parameter_count, resolve
 
 
 class FitRequest(Pictured):
@@ -82,3 +94,93 @@ class FitResult(Result):
     equation: Equation | None
     """With `picture`, where the model can be written in a line that reproduces its curve."""
     picture: FitPicture | None
+
+
+@experiment
+def fit(request: FitRequest, data: Dataset) -> FitResult:
+    model, parts = resolve(request.model, data), split_rows(data, request.split)
+    at = None if request.predict_at is None else points_at(request.predict_at, data, "predict_at")
+    fits = fit_once(model, data, parts, predicted=len(data.y) + (0 if at is None else len(at)))
+    scores = fits.scores(data.x[None])[0, 0, 0]
+    if model.kind == "formula" and np.isnan(scores).any():
+        raise Refusal(
+            f"The fitted formula is undefined on row {data.source_rows[np.isnan(scores)][0] + 1}, "
+            "which was held out. Change the formula or its start, or hold out no rows.",
+            "model",
+            "formula",
+        )
+    scores, weights = bounded(scores), fits.weights()
+    train, validation, test = (
+        _metrics(data, scores, rows) for rows in (parts.train, parts.validation, parts.test)
+    )
+    assert train
+    predicted = scores if at is None else fits.scores(at[None])[0, 0, 0]
+    picture = equation = None
+    if request.picture:
+        picture, probes = _picture(request, model, data, parts, fits, scores)
+        equation = equation_of(model, data, weights, probes, fits.scores(probes[None])[0, 0, 0])
+    return FitResult(
+        task=data.task,
+        classes=data.classes,
+        model=model,
+        terms=weights.terms,
+        intercept=curves(weights.intercepts)[0],
+        coefficients=curves(weights.coefficients[0]),
+        standardized_coefficients=weights.standardized[0].tolist(),
+        predictions=curves(expected(data.task, predicted)),
+        metrics=Metrics(train=train, validation=validation, test=test),
+        true_error=true_error(fits, data),
+        rows=Rows(
+            used=len(data.y),
+            dropped=data.dropped,
+            train=len(parts.train),
+            validation=len(parts.validation),
+            test=len(parts.test),
+        ),
+        objective=objective_of(model, data.task, data.y[parts.train]),
+        equation=equation,
+        picture=picture,
+        notes=first_of_each(data_notes(data, parts.train) + fits.notes() + range_notes(weights)),
+    )
+
+
+def _metrics(data: Dataset, scores: Floats, rows: Ints) -> RegressionScores | ClassScores | None:
+    if len(rows) == 0:
+        return None
+    y, scores = (data.y, scores) if len(rows) == len(scores) else (data.y[rows], scores[rows])
+    error = float(row_errors(data.task, scores, y).mean())
+    if data.task == "regression":
+        r2 = 1 - error / y.var()
+        return RegressionScores(
+            mse=error, r2=r2 if np.isfinite(r2) and not is_constant(y) else None
+        )
+    confusion = np.bincount(2 * (y == 1) + (scores > 0), minlength=4).reshape(2, 2)
+    return ClassScores(
+        log_loss=error,
+        brier=np.mean((expected(data.task, scores) - y) ** 2),
+        accuracy=confusion.trace() / len(y),
+        confusion=confusion.tolist(),
+    )
+
+
+def _picture(
+    request: FitRequest, model: Model, data: Dataset, parts: Parts, fits: Fits, scores: Floats
+) -> tuple[FitPicture, Floats]:
+    """The picture, and all the points (points, inputs) at which it shows the fit."""
+    view = canvas(data, request.frame)
+    part = np.zeros(len(data.y), dtype=np.int8)
+    part[parts.validation], part[parts.test] = 1, 2
+    fitted, probes, curve = expected(data.task, scores[view.shown]), data.x[view.shown], None
+    if view.grid is not None:
+        curve = curves(expected(data.task, fits.scores(view.grid)[0, 0, 0]))
+        probes = np.concatenate([probes, view.grid[0]])
+    terms = parameter_count(model, data.inputs)
+    picture = FitPicture(
+        **dict(view.scene),
+        parts=np.array(["train", "validation", "test"])[part[view.shown]].tolist(),
+        fitted=curves(fitted),
+        residuals=curves(data.y[view.shown] - fitted),
+        curve=curve,
+        true_terms=true_terms(model, data, terms),
+    )
+    return picture, probes

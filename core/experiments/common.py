@@ -1,0 +1,107 @@
+"""The checks and notes that every experiment on data shares."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+import numpy as np
+from pydantic import ValidationError
+
+from core.arrays import Floats, Ints
+from core.data.dataset import Dataset
+from core.limits import LIMITS
+from core.messages import Note, Refusal, counted
+from core.models.scaling import ROUND_OFF
+from core.sweep.fits import Weights
+
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
+
+_FEW_OF_A_CLASS = 5
+
+
+def experiment(run: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
+    """Let a wild fit overflow quietly on the way, but never into the answer."""
+
+    @wraps(run)
+    def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+        try:
+            with np.errstate(all="ignore"):
+                return run(*args, **kwargs)
+        except (ValidationError, np.linalg.LinAlgError) as error:
+            if isinstance(error, ValidationError) and error.errors()[0]["type"] != "finite_number":
+                raise
+            raise Refusal(
+                "The numbers in this fit grow too large or too small to compute with. Rescale "
+                "the data, or use a simpler model.",
+                "model",
+                code="overflow",
+            ) from error
+
+    return guarded
+
+
+def data_notes(data: Dataset, rows: Ints | None = None, few: int = _FEW_OF_A_CLASS) -> list[Note]:
+    """The notes from reading the data, and on the target in the rows that are learnt from."""
+    notes, y = (
+        list(data.notes),
+        data.y if rows is None or len(rows) == len(data.y) else data.y[rows],
+    )
+    if data.classes:
+        ones = int(y.sum())
+        if (rarest := min(ones, len(y) - ones)) < few:
+            message = (
+                f'The class "{data.classes[ones == rarest]}" has only {counted(rarest, "row")} to '
+                "learn from, so these results are unreliable."
+            )
+            notes.append(Note(code="rare_class", message=message))
+    elif is_constant(y):
+        message = f"{data.target} has the same value in every row, so there is nothing to explain."
+        notes.append(Note(code="constant_target", message=message))
+    return notes
+
+
+def is_constant(y: Floats) -> bool:
+    low, high = y.min(), y.max()
+    return bool(high - low <= 2 * ROUND_OFF * max(abs(low), abs(high)))
+
+
+def points_at(points: list[float | list[float]], data: Dataset, field: str) -> Floats:
+    """Points from a request, as (points, inputs)."""
+    inputs = len(data.inputs)
+    rows = [point if isinstance(point, list) else [point] for point in points]
+    for k, row in enumerate(rows):
+        if len(row) != inputs:
+            raise Refusal(
+                f"Point {k + 1} of {field} has {counted(len(row), 'number')}, but the data has "
+                f"{counted(inputs, 'input')}. Give each point one number for each input.",
+                field,
+            )
+    return np.array(rows, dtype=np.float64).reshape(len(rows), inputs)
+
+
+def standard_error(values: Floats) -> Floats:
+    """Of the mean over the first axis. Scaled first, since squared errors can be near overflow."""
+    size = np.abs(values).max(axis=0) + 1e-300
+    error: Floats = size * np.std(values / size, axis=0, ddof=1) / np.sqrt(len(values))
+    return error
+
+
+def check_response(numbers: int, remedy: str, *loc: str) -> None:
+    if numbers > LIMITS.response_numbers:
+        raise Refusal(
+            f"The answer would hold {numbers:,} numbers, and the limit is "
+            f"{LIMITS.response_numbers:,}. {remedy}",
+            *loc,
+            code="too_much_work",
+        )
+
+
+def range_notes(weights: Weights) -> list[Note]:
+    if not (np.isnan(weights.coefficients).any() or np.isnan(weights.intercepts).any()):
+        return []
+    message = (
+        "In the data's own units some coefficients are too large or too small to write down, and "
+        "are left empty. The fit is not affected. Rescale x to see them."
+    )
+    return [Note(code="coefficient_out_of_range", message=message)]

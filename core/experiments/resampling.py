@@ -1,0 +1,100 @@
+"""Many training sets, and every fit's predictions at the same points."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.data.dataset import Dataset, Truth
+from core.data.splits import TrainingSets
+from core.messages import Note
+from core.models.objective import bounded, expected
+from core.progress import checkpoint, part
+from core.sweep.cost import cost_of
+from core.sweep.fits import PIECE, Fits, Stack
+from core.sweep.plan import Plan, parameter_count
+from core.sweep.run import stack_size, sweep, sweep_sets
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    fits: Floats
+    """(training sets, values, points): ŷ or the probability."""
+    notes: list[Note]
+    noiseless: Floats | None = None
+    """For fits linear in y: the same, fitted to f(x) itself. One set if x never changes."""
+    noise_gain: Floats | None = None
+    """With them, (sets, values): the variance of ŷ per unit variance of the noise."""
+
+
+def on_fresh_sets(
+    plan: Plan, data: Dataset, rows: int, count: int, seed: int, x: Floats, scored: int
+) -> Predictions:
+    """Fit `count` samples from the truth. Errors will be averaged over x[:scored]."""
+    truth = data.truth
+    assert truth
+    linear = plan.is_linear_in_y and truth.noise is not None
+    cost = cost_of(plan, data.inputs, data.task, rows)
+    width = max(parameter_count(model, data.inputs) for model in plan.extremes())
+    numbers = len(plan.values) * len(x) // 4
+    if not truth.fixed_x:
+        numbers += (rows + len(x)) * width + linear * min(rows, width) * cost.numbers // 4
+    found = np.empty((count, len(plan.values), len(x)))
+    noiseless, gains, notes, done = [], [], [], 0
+    for stack_x, mean, y in _samples(
+        truth, len(data.inputs), rows, count, seed, stack_size(cost, numbers)
+    ):
+        first = linear and (done == 0 or not truth.fixed_x)
+        drawn = y.shape[0] * y.shape[1]
+        targets = np.concatenate([mean, y], axis=1) if first else y
+        with part(done / count, (done + drawn) / count):
+            checkpoint(0)
+            fits = sweep(plan, Stack(stack_x, targets, data.inputs, data.task))
+        predicted = _predict(fits, x)
+        found[done : done + drawn] = predicted[:, int(first) :].reshape(drawn, *found.shape[1:])
+        if first:
+            noiseless.append(predicted[:, 0].copy())
+            gains.append(fits.noise_gain(x[None, :scored]))
+        notes += fits.notes()
+        done += drawn
+    if not linear:
+        return Predictions(found, notes)
+    return Predictions(found, notes, np.concatenate(noiseless), np.concatenate(gains))
+
+
+def on_resamples(plan: Plan, data: Dataset, sets: TrainingSets, x: Floats) -> Predictions:
+    """Fit training sets drawn from the table's own rows."""
+    found, notes = np.empty((len(sets.sizes), len(plan.values), len(x))), []
+    chosen: Ints
+    for chosen, fits in sweep_sets(plan, data, sets):
+        found[chosen] = _predict(fits, x)[:, 0]
+        notes += fits.notes()
+    return Predictions(found, notes)
+
+
+def _predict(fits: Fits, x: Floats) -> Floats:
+    return expected(fits.task, bounded(fits.scores(x[None])))
+
+
+def _samples(
+    truth: Truth, inputs: int, rows: int, count: int, seed: int, most: int
+) -> Iterator[tuple[Floats, Floats, Floats]]:
+    """Stacks of at most `most` samples: x, the true mean (sets, 1, rows) and y.
+
+    Where x never changes, the samples are the targets of one set, and share its factorisation.
+    The draws depend on the seed and the sizes alone, so every model meets the same samples.
+    """
+    x_stream, y_stream = np.random.default_rng([seed, 4]), np.random.default_rng([seed, 5])
+    at_once = count if truth.fixed_x else max(1, PIECE // (rows * inputs))
+    for first in range(0, count, at_once):
+        size = min(at_once, count - first)
+        x = truth.draw_x(x_stream, 1 if truth.fixed_x else size, rows)
+        mean = truth.mean(x)[:, None]
+        for start in range(0, size, most):
+            if truth.fixed_x:
+                shape = (1, min(most, size - start), rows)
+                yield x, mean, truth.draw_y(y_stream, np.broadcast_to(mean, shape))
+            else:
+                some = slice(start, start + most)
+                yield x[some], mean[some], truth.draw_y(y_stream, mean[some])

@@ -1,0 +1,149 @@
+"""A bias–variance study: draw training sets, fit each, and split the error at fixed points."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.data.dataset import Dataset
+from core.data.splits import bootstrap
+from core.experiments.common import points_at
+from core.experiments.decomposition import Decomposition, against_truth, out_of_sample
+from core.experiments.resampling import Predictions, on_fresh_sets, on_resamples
+from core.experiments.truth import typical_points
+from core.limits import LIMITS
+from core.messages import Note, Refusal
+from core.progress import claim, part
+from core.sweep.cost import cost_of
+from core.sweep.plan import Plan
+from core.sweep.run import sets_seconds
+
+_USUAL_RESAMPLES, _FEWEST_RESAMPLES = 200, 20
+# The default number of resamples falls when they would take longer than this.
+_PATIENCE = 0.12
+# A table is scored on a sample of its rows when rows × values would pass this.
+_SCORED = 16_000
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    data: Dataset
+    pool: Ints
+    """The rows that a table's training sets are drawn from. Fresh sets have as many."""
+    seed: int
+    x: Floats
+    """(points, inputs): where errors are averaged."""
+    aim: Floats
+    """At those points, the truth f, or for a table y."""
+    noise: float | None
+    """The irreducible error; None for a table."""
+    scored: Ints
+    """For a table, the places in the pool of the rows at x."""
+
+    @classmethod
+    def of(
+        cls, data: Dataset, pool: Ints, seed: int, at: list[float | list[float]] | None, values: int
+    ) -> "Study":
+        if data.truth:
+            x = points_at(at, data, "predict_at") if at else typical_points(data.truth)
+            f = data.truth.mean(x)
+            if not np.isfinite(f).all():
+                raise Refusal(
+                    "The true function is undefined at one of these points.", "predict_at"
+                )
+            return cls(data, pool, seed, x, f, data.truth.noise_variance(f), pool[:0])
+        if at:
+            raise Refusal(
+                "The true value at other points is unknown for a table, so errors are averaged "
+                "over its own rows. Leave out predict_at.",
+                "predict_at",
+            )
+        scored, most = np.arange(len(pool)), max(1000, _SCORED // max(values, 4))
+        if len(pool) > most:
+            scored = np.sort(
+                np.random.default_rng([seed, 6]).choice(len(pool), most, replace=False)
+            )
+        return cls(data, pool, seed, data.x[pool[scored]], data.y[pool[scored]], None, scored)
+
+    def affordable(self, plan: Plan, seconds: float = _PATIENCE) -> int:
+        """The default number of resamples. It depends on sizes only, never on the clock."""
+        usual = self._seconds(plan, _USUAL_RESAMPLES, len(self.x))
+        fewest = self._seconds(plan, _FEWEST_RESAMPLES, len(self.x))
+        share = (max(seconds, 1.5 * fewest if self.noise is None else 0) - fewest) / (
+            usual - fewest
+        )
+        count = _FEWEST_RESAMPLES + np.clip(share, 0, 1) * (_USUAL_RESAMPLES - _FEWEST_RESAMPLES)
+        return int(count) // 10 * 10
+
+    def decompose(
+        self, plan: Plan, count: int, drawn: Floats | None = None
+    ) -> tuple[Decomposition, Predictions]:
+        """The parts of the error, and the predictions at the `drawn` points."""
+        x = self.x if drawn is None else np.concatenate([self.x, drawn])
+        smaller = "Use fewer resamples, values or points, a simpler model, or fewer rows."
+        largest = max(plan.values) if plan.over == "n" else len(self.pool)
+        held = count * max(
+            3 * len(plan.values) * len(x), 0 if self.data.truth else min(largest, 10_000)
+        )
+        if held > LIMITS.held_numbers or largest * len(self.data.inputs) > LIMITS.cells:
+            raise Refusal(
+                f"This needs more memory than one request may use. {smaller}",
+                "resamples",
+                code="too_much_work",
+            )
+        claim(self._seconds(plan, count, len(x)), smaller, "resamples")
+        pieces, results = self._pieces(plan), []
+        for k, (piece, rows) in enumerate(pieces):
+            with part(k / len(pieces), (k + 1) / len(pieces)):
+                results.append(self._run(piece, rows, count, x))
+        parts = Decomposition(
+            *(
+                np.concatenate([getattr(r[0], f.name) for r in results])
+                for f in fields(Decomposition)
+            )
+        )
+        found = [result[1] for result in results]
+        fits = np.concatenate([one.fits[..., len(self.x) :] for one in found], axis=1)
+        means = [(one.fits if one.noiseless is None else one.noiseless) for one in found]
+        average = np.concatenate([one[..., len(self.x) :].mean(axis=0) for one in means])
+        notes = [note for one in found for note in one.notes]
+        return parts, Predictions(fits, notes + self._notes(), average[None])
+
+    def _pieces(self, plan: Plan) -> list[tuple[Plan, int]]:
+        """Sweeps that can share their training sets and method, each with its number of rows."""
+        if plan.over == "n":
+            return [(Plan.single(plan.model), rows) for rows in plan.values]
+        if plan.over == "model":
+            return [(plan.only(model), len(self.pool)) for model in plan.values]
+        return [(plan, len(self.pool))]
+
+    def _run(
+        self, plan: Plan, rows: int, count: int, x: Floats
+    ) -> tuple[Decomposition, Predictions]:
+        if self.noise is not None:
+            found = on_fresh_sets(plan, self.data, rows, count, self.seed, x, len(self.x))
+            return against_truth(found, self.aim, self.noise), found
+        sets, missed = bootstrap(self.pool, rows, count, self.seed, self.scored)
+        found = on_resamples(plan, self.data, sets, x)
+        return out_of_sample(found, self.aim, missed), found
+
+    def _seconds(self, plan: Plan, count: int, points: int) -> float:
+        data, total = self.data, count * len(plan.values) * points * 5e-9
+        for piece, rows in self._pieces(plan):
+            cost = cost_of(piece, data.inputs, data.task, rows)
+            if data.truth is None:
+                sets = bootstrap(self.pool, rows, 1, 0, self.scored[:0])[0]
+                total += sets_seconds(piece, data, sets, points, count)
+            elif data.truth.fixed_x:
+                total += cost.reading + count * (cost.solving + rows * 1e-8)
+            else:
+                drawing = rows * (len(data.inputs) * 1e-8 + (2e-7 if data.classes else 2e-8))
+                exact = 2 if piece.is_linear_in_y and data.task == "regression" else 1
+                total += exact * cost.seconds(count, points) + count * drawing
+        return total
+
+    def _notes(self) -> list[Note]:
+        if not 0 < len(self.scored) < len(self.pool):
+            return []
+        message = f"Errors are averaged over a random {len(self.scored):,} of the table's rows."
+        return [Note(code="rows_sampled", message=message)]

@@ -1,0 +1,44 @@
+"""What can be said of a fit when the truth behind the data is known."""
+
+import numpy as np
+
+from core.arrays import Floats
+from core.data.dataset import Dataset, Truth
+from core.settings.model import Model
+from core.sweep.fits import Fits
+
+_EVEN_POINTS = 200
+_RANDOM_POINTS = 400
+
+
+def typical_points(truth: Truth, plenty: bool = False) -> Floats:
+    """Points (points, inputs) over which an average stands for the expectation over x."""
+    if truth.span:
+        low, high = truth.span
+        return (low + (high - low) * (np.arange(_EVEN_POINTS) + 0.5) / _EVEN_POINTS)[:, None]
+    count = _RANDOM_POINTS * (5 if plenty else 1)
+    return truth.draw_x(np.random.default_rng([0, 7]), 1, count)[0]
+
+
+def true_error(fits: Fits, data: Dataset) -> float | None:
+    """The first fit's expected squared error or log loss on new rows."""
+    if data.truth is None:
+        return None
+    x = typical_points(data.truth, plenty=len(data.inputs) <= 100)[None]
+    mean = data.truth.mean(x)
+    noise = data.truth.noise_variance(mean) if data.task == "regression" else 0.0
+    return float(fits.error(x, mean)[0, 0, 0]) + noise
+
+
+def true_terms(model: Model, data: Dataset, count: int) -> list[bool] | None:
+    """Which of a polynomial's terms have a nonzero coefficient in the truth."""
+    truth = data.truth
+    if truth is None or model.kind != "polynomial":
+        return None
+    if truth.weights is not None:
+        return [j < len(truth.weights) and bool(truth.weights[j]) for j in range(count)]
+    # The penalty sees powers of x − mean(x), which are the truth's own only about 0.
+    centred = truth.span is not None and truth.fixed_x and truth.span[0] == -truth.span[1]
+    if truth.powers is not None and (centred or not model.center):
+        return [power in truth.powers for power in range(1, count + 1)]
+    return None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from core.experiments import biasvar, cv, diagnose, fit, norms, path
+from core.experiments import biasvar, cv, diagnose, fit, norms, path, train
 from core.settings.fields import Block, Result
 
 
@@ -98,6 +98,24 @@ EXPERIMENTS = {
             "Ridge at chosen values": {
                 "model": {"degree": 6, "penalty": "ridge"},
                 "lambdas": [10, 1, 0.1, 0.01],
+            },
+        },
+    ),
+    "train": Entry(
+        "Train by gradient descent, and follow the loss",
+        train.TrainRequest,
+        train.TrainResult,
+        train.train,
+        {
+            "A cubic, from zero": {"model": {"degree": 3, "descent": {"init": "zeros"}}},
+            "A network that stops early": {
+                "data": {"function": "sine", "n": 40, "noise": 0.5},
+                "model": {
+                    "kind": "network",
+                    "size": 32,
+                    "descent": {"epochs": 10_000, "patience": 300},
+                },
+                "split": {"validation": 0.4},
             },
         },
     ),

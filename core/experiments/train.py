@@ -1,14 +1,38 @@
-"""Gradient descent, watched epoch by epoch."""
+"""POST /train: gradient descent, watched epoch by epoch."""
 
-from core.settings.evaluation import Experiment, Split, picture_setting
-from core.settings.fields import Part, Result
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from core.arrays import Bools, Floats
+from core.data.dataset import Dataset
+from core.data.splits import Parts, split_rows
+from core.experiments.common import data_notes, experiment, range_notes
+from core.experiments.pictures import Canvas, Curve, Pictured, Scene, canvas, curves
+from core.experiments.single import check_patience
+from core.messages import Note, Refusal, counted, first_of_each
+from core.models.objective import expected, penalty, strengths
+from core.progress import claim
+from core.settings.evaluation import Split
+from core.settings.fields import Part, Result, Task
+from core.settings.model import Descent, Model
+from core.sweep.cost import cost_of
+from core.sweep.descent import SEPARABLE
+from core.sweep.descent_trace import MOST_EPOCHS, Trace, trace_descent
+from core.sweep.fits import Fits, Stack
+from core.sweep.plan import Plan, resolve
+from core.sweep.run import stack_of, sweep
+
+_MOST_TRAJECTORY_TERMS = 50
+# The exact fit is only for comparison, so it is left out where it would take longer than this.
+_EXACT_SECONDS = 2.0
 
 
-class TrainRequest(Experiment):
+class TrainRequest(Pictured):
     """Train one model by gradient descent. Without `model.descent`, its defaults are used."""
 
     split: Split = Split()
-    picture: bool = picture_setting()
 
 
 class Trajectory(Part):
@@ -22,30 +46,12 @@ class Trajectory(Part):
     exact_coefficients: list[float] | None
 
 
-class Landscape(Part):
-    """The training loss over two weights, with the path that descent takes across it."""
+class TrainPicture(Scene):
+    """Test rows are left out."""
 
-    names: tuple[str, str]
-    """The intercept and the coefficient of one term, or the coefficients of two terms."""
-    x: list[float]
-    y: list[float]
-    loss: list[list[float]]
-    """y by x. With two terms the intercept is held at its returned value."""
-    path: list[tuple[float, float]]
-    """The two weights at each recorded epoch."""
-    exact: tuple[float, float] | None
-    """The exact solver's answer. Null where `exact_loss` is."""
-
-
-class Film(Part):
-    """The fit at each recorded epoch."""
-
-    x: list[float]
-    """Values of the first input."""
-    x2: list[float] | None
-    """Values of the second input. Null for a curve."""
-    frames: list[list[float]]
-    """For each epoch, ŷ or the probability at each x; for a surface, x2 by x, flattened."""
+    parts: list[Literal["train", "validation"]]
+    frames: list[Curve] | None
+    """For each recorded epoch, ŷ or the probability on the grid, rounded for drawing."""
 
 
 class Slope(Part):
@@ -58,6 +64,9 @@ class Slope(Part):
 class TrainResult(Result):
     """Losses are mean squared errors in y's units, or log losses, without penalty or dropout."""
 
+    task: Task
+    model: Model
+    """The model with its defaults filled in."""
     epochs: list[int]
     """The recorded epochs, dense early. They include 0, the best and the last."""
     train_loss: list[float]
@@ -68,22 +77,157 @@ class TrainResult(Result):
     stopped_epoch: int
     """The last epoch that was run."""
     returned_epoch: int
-    """Whose weights are returned: the best with `patience` or after diverging, else the last."""
+    """Whose weights are returned: the best with `patience`, and otherwise the last."""
     terms: list[str]
-    intercept: float
-    coefficients: list[float]
-    """As /fit gives them."""
+    intercept: float | None
+    coefficients: list[float | None]
+    """As /fit gives them: null only when too large or small for a float."""
     exact_loss: float | None
-    """The training loss of the same model solved exactly. Null for a network or with dropout."""
+    """The training loss of the same model solved exactly. Null for a network, with dropout,
+    for separable classes without a penalty, and where solving would take seconds."""
     epochs_to_exact: int | None
-    """The first epoch whose training loss is within 1% of `exact_loss`. Null if none is."""
+    """The first epoch at which the training loss, with any penalty added, is within 1% of the
+    exact solver's, or within 10⁻⁸ of y's variance if that is more. Null if there is none."""
     first_output_sd: float
     """The standard deviation over the training rows of ŷ, or the log odds, at epoch 0."""
     first_gradient: list[Slope]
-    """The size of each part of the gradient at epoch 0, as descent sees it."""
+    """The size of each part of the loss's gradient at epoch 0, as descent sees it."""
     trajectory: Trajectory | None
     """Null for a network, and for more than 50 terms."""
-    film: Film | None
-    """With `picture`, for one input, or for classes with two."""
-    landscape: Landscape | None
-    """With `picture`, for a linear model with one or two terms."""
+    picture: TrainPicture | None
+
+
+@experiment
+def train(request: TrainRequest, data: Dataset) -> TrainResult:
+    parts = split_rows(data, request.split)
+    seen = _without_test_rows(data, parts)
+    model = _descending(request.model, seen)
+    check_patience(model, parts)
+    drawing = canvas(seen, request.frame, fine=False) if request.picture else None
+    points = 0 if drawing is None or drawing.grid is None else drawing.grid.shape[1]
+    cost = cost_of(Plan.single(model), data.inputs, data.task, len(seen.y))
+    remedy = "Use fewer epochs, larger batches, a smaller model or fewer rows."
+    claim(cost.seconds(predicted=points * MOST_EPOCHS), remedy, "model", "descent", "epochs")
+
+    stack = stack_of(data, parts.train, parts.validation)
+    trace = trace_descent(model, stack)
+    weights = trace.at(trace.returned_epoch).weights()
+    exact, exact_notes = _exact_fit(model, stack)
+    near = _near_exact(model, stack, trace, exact) if exact else None
+    notes = data_notes(data, parts.train) + trace.fits.notes() + exact_notes + range_notes(weights)
+    if near is not None and not near[-1] and not trace.diverged:
+        notes += _unfinished(model, trace)
+
+    held = trace.validation_error
+    return TrainResult(
+        task=data.task,
+        model=model,
+        epochs=trace.epochs.tolist(),
+        train_loss=trace.fits.train_error[0, 0].tolist(),
+        validation_loss=None if held is None else held.tolist(),
+        best_epoch=trace.best_epoch,
+        stopped_epoch=int(trace.epochs[-1]),
+        returned_epoch=trace.returned_epoch,
+        terms=weights.terms,
+        intercept=curves(weights.intercepts)[0],
+        coefficients=curves(weights.coefficients[0]),
+        exact_loss=exact.train_error.item() if exact else None,
+        epochs_to_exact=int(near.argmax()) if near is not None and near.any() else None,
+        first_output_sd=float(trace.at(0).scores(stack.x).std()),
+        first_gradient=[Slope(name=name, size=size) for name, size in trace.first_gradient],
+        trajectory=_trajectory(trace, exact, stack),
+        picture=_picture(drawing, trace, seen, parts) if drawing else None,
+        notes=first_of_each(notes),
+    )
+
+
+def _without_test_rows(data: Dataset, parts: Parts) -> Dataset:
+    if not len(parts.test):
+        return data
+    rows = parts.seen
+    return replace(data, x=data.x[rows], y=data.y[rows], source_rows=data.source_rows[rows])
+
+
+def _descending(model: Model, data: Dataset) -> Model:
+    if model.kind == "formula":
+        raise Refusal(
+            "A nonlinear formula is fitted by its own solver, not by gradient descent. Use /fit, "
+            "or choose another kind of model.",
+            "model",
+            "kind",
+        )
+    return resolve(model.model_copy(update={"descent": model.descent or Descent()}), data)
+
+
+def _exact_fit(model: Model, stack: Stack) -> tuple[Fits | None, list[Note]]:
+    """The fit that descent is heading for, if there is one, and what its solver says."""
+    if model.kind == "network" or (model.descent and model.descent.dropout):
+        return None, []
+    plan = Plan.single(model.model_copy(update={"descent": None}))
+    if cost_of(plan, stack.inputs, stack.task, stack.y.size).seconds() > _EXACT_SECONDS:
+        return None, []
+    fits = sweep(plan, stack)
+    notes = {note.code: note for note in fits.notes()}
+    if "separable" in notes:
+        return None, [SEPARABLE]
+    return (None if "not_converged" in notes else fits), []
+
+
+def _near_exact(model: Model, stack: Stack, trace: Trace, exact: Fits) -> Bools:
+    """For each epoch, whether the objective is within 1% of its minimum."""
+    share = 0.5 if stack.task == "regression" else 1.0
+    beta = exact.weights().standardized[0].copy()
+    least = share * exact.train_error.item() + penalty(beta, *strengths(model.lam, model.alpha))
+    # A perfect fit has a loss of 0, which descent only approaches.
+    floor = 1e-8 * share * (stack.y.var() or 1.0)
+    near: Bools = trace.objective <= least + max(0.01 * least, floor)
+    return near
+
+
+def _unfinished(model: Model, trace: Trace) -> list[Note]:
+    assert model.descent
+    if trace.validation_error is not None and trace.best_epoch < trace.epochs[-1]:
+        return []  # The validation loss has turned, so going further is no aim.
+    remedies = ["more epochs", "another learning rate"]
+    remedies += ["larger batches"] if model.descent.batch_size else []
+    if not (model.descent.whiten or model.standardize):
+        remedies.append("standardize")
+    elif not (model.descent.whiten or model.lam * model.alpha):
+        remedies.append("whiten")
+    message = (
+        f"After {counted(int(trace.epochs[-1]), 'epoch')}, descent is still more than 1% above "
+        f"the least possible loss. What can help: {', '.join(remedies)}."
+    )
+    return [Note(code="not_converged", message=message)]
+
+
+def _trajectory(trace: Trace, exact: Fits | None, stack: Stack) -> Trajectory | None:
+    layout, parameters = trace.fits.layout, trace.fits.parameters[0, 0]
+    if layout.size or layout.inputs > _MOST_TRAJECTORY_TERMS:
+        return None
+    intercept, beta = None, None
+    if exact:
+        # The exact solver always centres, so its intercept is found from one prediction.
+        beta, row = exact.weights().standardized[0], stack.x[:, :1]
+        intercept = exact.scores(row).item() - beta @ trace.fits.design.columns(row)[0, :, 0]
+    return Trajectory(
+        intercepts=parameters[:, -1].tolist(),
+        coefficients=parameters[:, :-1].tolist(),
+        exact_intercept=intercept,
+        exact_coefficients=None if beta is None else beta.tolist(),
+    )
+
+
+def _picture(drawing: Canvas, trace: Trace, seen: Dataset, parts: Parts) -> TrainPicture:
+    frames = None
+    if drawing.grid is not None:
+        values = expected(seen.task, trace.fits.scores(drawing.grid)[0, 0])
+        frames = curves(_rounded(values, float(seen.y.std())))
+    held = np.isin(parts.seen[drawing.shown], parts.validation)
+    names = np.where(held, "validation", "train").tolist()
+    return TrainPicture(**dict(drawing.scene), parts=names, frames=frames)
+
+
+def _rounded(values: Floats, spread: float) -> Floats:
+    """To a few thousandths of y's spread at worst, which shortens the response to a third."""
+    return values.round(3 - round(np.log10(spread))) if 1e-9 < spread < 1e9 else values

@@ -16,11 +16,22 @@ from core.solvers.descent.coordinates import Coordinates
 from core.solvers.descent.layout import Layout
 from core.solvers.descent.run import Problem, Run, descend
 from core.sweep.design import Design
-from core.sweep.fits import Fits, Stack, Weights
+from core.sweep.fits import PIECE, Fits, Stack, Weights
 
 _SETUP_SECONDS = 1e-4
 # A stable learning rate is worked out for a message only where that is quick.
 _QUICK_COLUMNS = 200
+
+SEPARABLE = Note(
+    code="separable",
+    message="The classes are separable, so the weights keep growing for as long as training goes "
+    "on. A penalty or early stopping holds them.",
+)
+_DEAD_START = Note(
+    code="dead_start",
+    message="A network that starts at zero has no gradient in any weight, so it learns only a "
+    "constant. Start from Xavier.",
+)
 
 
 @dataclass(eq=False)
@@ -37,12 +48,15 @@ class DescentFits(Fits):
     def predict(self, x: Floats) -> Floats:
         sets, targets, values, length = self.parameters.shape
         parameters = self.parameters.reshape(sets, targets * values, length)
-        scores = np.empty((sets, targets * values, x.shape[1]))
         with np.errstate(over="ignore", invalid="ignore"):
-            for rows in self.pieces(x.shape[1]):
-                scores[..., rows] = self.layout.scores(parameters, self.design.columns(x[:, rows]))
+            scores = self.layout.scores(parameters, self.design.columns(x))
         np.clip(scores, -LARGEST_SCORE, LARGEST_SCORE, out=scores)
         return scores.reshape(sets, targets, values, -1)
+
+    def pieces(self, rows: int) -> list[slice]:
+        # Many wide networks can afford only a few rows at once.
+        step = max(16, PIECE // self.breadth())
+        return [slice(start, start + step) for start in range(0, rows, step)]
 
     def breadth(self) -> int:
         sets = len(self.parameters)
@@ -171,12 +185,7 @@ def trainings(
             "as the lasso and the elastic net must. Turn off whiten, or use ridge.",
             *("model", "descent", "whiten"),
         )
-    if descent.patience and not validation:
-        raise Refusal(
-            "Early stopping watches the loss on validation rows, and there are none. Set "
-            "split.validation to a share such as 0.2, or leave out patience.",
-            *("model", "descent", "patience"),
-        )
+    assert validation or not descent.patience
     sets, targets, _ = stack.y.shape
     y_mean, y_sd = np.zeros((sets, targets)), np.ones((sets, targets))
     if descent.normalize_target and stack.task == "regression":
@@ -218,22 +227,14 @@ def run_notes(model: Model, training: Training, run: Run, said: Sequence[Note] =
     if run.diverged and "diverged" not in codes:
         notes.append(Note(code="diverged", message=_diverged(model, problem, run)))
     if problem.layout.size and descent.init == "zeros" and "dead_start" not in codes:
-        message = (
-            "A network that starts at zero has no gradient in any weight, so it learns only a "
-            "constant. Start from Xavier."
-        )
-        notes.append(Note(code="dead_start", message=message))
+        notes.append(_DEAD_START)
     free = not (problem.layout.size or model.lam or descent.dropout or descent.patience)
     if problem.task == "classification" and free and "separable" not in codes:
         (x, y), last = problem.train, run.latest[-1]
         with np.errstate(over="ignore", invalid="ignore"):
             separated = np.all((x @ last[:-1] + last[-1]) * (y - 0.5) > 0)
         if separated and y.min() < y.max():
-            message = (
-                "The classes are separable, so the weights keep growing for as long as training "
-                "goes on. A penalty or early stopping holds them."
-            )
-            notes.append(Note(code="separable", message=message))
+            notes.append(SEPARABLE)
     return notes
 
 

@@ -1,6 +1,6 @@
 """One descent, followed epoch by epoch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from core.sweep.descent import (
 )
 from core.sweep.fits import Stack
 
-_MOST_EPOCHS = 148
+MOST_EPOCHS = 148
 _FEWEST_EPOCHS = 3
 _MOST_NAMED_SLOPES = 50
 
@@ -41,13 +41,20 @@ class Trace:
     first_gradient: list[tuple[str, float]]
     """The name and length of each part of the loss's gradient at the start."""
 
+    def at(self, epoch: int) -> DescentFits:
+        """The model at one of the recorded epochs."""
+        k, fits = self.epochs == epoch, self.fits
+        return replace(
+            fits, parameters=fits.parameters[:, :, k], train_error=fits.train_error[:, :, k]
+        )
+
 
 def trace_descent(model: Model, stack: Stack) -> Trace:
     """Train on a stack of one set and one target."""
     descent = model.descent or Descent()
     design, layout = learn_design(model, stack)
     affordable = LIMITS.response_numbers // layout.length
-    marks = thinned(descent.epochs, min(max(affordable, _FEWEST_EPOCHS), _MOST_EPOCHS))
+    marks = thinned(descent.epochs, min(max(affordable, _FEWEST_EPOCHS), MOST_EPOCHS))
     check_held(len(marks), layout)
     _, training = next(trainings(model, stack, stack.validation, design, layout))
     run = descend(training.problem, training.start, descent, marks)

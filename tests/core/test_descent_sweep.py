@@ -219,7 +219,6 @@ def test_notes_on_a_dead_start_and_on_separable_classes():
     ("model", "words"),
     [
         (linear({"whiten": True}, penalty="lasso", **{"lambda": 0.1}), "Turn off whiten"),
-        (linear({"patience": 5}), "split.validation"),
         (network(5000), "too much memory"),
     ],
 )

@@ -37,7 +37,7 @@ _BLOCK = 2**15
 
 
 @kernel(inline=True)
-def _step(state: Floats, rows: int, batch: int, momentum: float) -> None:
+def _step(state: Floats, rows: int, batch: int, momentum: float, penalised: bool) -> None:
     """Step down the loss's gradient, summed over `rows` rows, and then apply the penalty:
 
         w ← soft(w − rate · gradient + momentum · last step, rate · l1) / (1 + rate · l2)
@@ -46,14 +46,19 @@ def _step(state: Floats, rows: int, batch: int, momentum: float) -> None:
     batch takes a short step, so that every row counts the same.
     """
     per_row = 1.0 / batch
-    share = rows * per_row
+    if momentum:
+        for k in range(state.shape[1]):
+            w = state[WEIGHTS, k]
+            state[WEIGHTS, k], state[PREVIOUS, k] = w + momentum * (w - state[PREVIOUS, k]), w
     for k in range(state.shape[1]):
-        w, rate = state[WEIGHTS, k], state[RATE, k]
-        moved = w - rate * per_row * state[GRADIENT, k] + momentum * (w - state[PREVIOUS, k])
-        threshold = share * rate * state[L1, k]
-        moved -= min(max(moved, -threshold), threshold)
-        state[WEIGHTS, k] = moved * (1.0 / (1.0 + share * rate * state[L2, k]))
-        state[PREVIOUS, k], state[GRADIENT, k] = w, 0.0
+        state[WEIGHTS, k] -= state[RATE, k] * per_row * state[GRADIENT, k]
+        state[GRADIENT, k] = 0.0
+    if penalised:
+        for k in range(state.shape[1]):
+            w, rate = state[WEIGHTS, k], state[RATE, k] * rows * per_row
+            threshold = rate * state[L1, k]
+            w -= min(max(w, -threshold), threshold)
+            state[WEIGHTS, k] = w * (1.0 / (1.0 + rate * state[L2, k]))
 
 
 @kernel(inline=True)
@@ -100,6 +105,9 @@ def run_epochs(
     n, width = len(order), x.shape[1]
     # With one plain step an epoch, the pass that measures also gives the next step's gradient.
     plain = batch == n and not dropout
+    penalised = False
+    for k in range(state.shape[1]):
+        penalised |= state[L1, k] + state[L2, k] > 0
     watched = VALIDATION if len(y) > n else TRAIN
 
     weights, gradient = state[WEIGHTS], state[GRADIENT]
@@ -155,13 +163,13 @@ def run_epochs(
                             slopes[i, j] *= residual * weights[j]
                     hidden_units_back(inputs, top, count, slopes, part, layer_gradient)
             if learning and (in_batch == batch or start == end):
-                _step(state, in_batch, batch, momentum)
+                _step(state, in_batch, batch, momentum, penalised)
                 in_batch = 0
         return total / (end - begin)
 
     for epoch in range(first, last + 1):
         if epoch and plain:
-            _step(state, n, n, momentum)
+            _step(state, n, n, momentum, penalised)
         elif epoch and batch < n:
             shuffle(order, counter)
         for job in range(LEARN if epoch and not plain else TRAIN, watched + 1):

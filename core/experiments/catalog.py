@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from core.experiments import biasvar, cv, diagnose, fit, norms, path, train
+from core.experiments import biasvar, cv, diagnose, fit, norms, path, surface, train
 from core.settings.fields import Block, Result
 
 
@@ -125,6 +125,23 @@ EXPERIMENTS = {
         diagnose.DiagnoseResult,
         diagnose.diagnose,
         {"Degree 14 on 30 points": {"model": {"degree": 14}}},
+    ),
+    "surface": Entry(
+        "Map the training loss over two parameters",
+        surface.SurfaceRequest,
+        surface.SurfaceResult,
+        surface.surface,
+        {
+            "A formula with several valleys": {
+                "model": {"kind": "formula", "formula": "t0*sin(t1*x)", "start": [1, 9]},
+                "resolution": 21,
+            },
+            "Contours meet the lasso's diamond": {
+                "data": {"function": "sparse_linear", "inputs": 2},
+                "model": {"penalty": "lasso", "lambda": 0.7},
+                "resolution": 21,
+            },
+        },
     ),
     "norms": Entry(
         "Find the point of least ℓp norm on a line",

@@ -85,11 +85,15 @@ class FormulaFits(Fits):
         errors = np.empty(len(parameters))
         at_once = max(1, PIECE // len(self._y))
         for first in range(0, len(errors), at_once):
-            checkpoint(first / len(errors))
+            checkpoint()
             some = slice(first, first + at_once)
             residuals = self.formula.values(self._x, parameters[some, None]) - self._y
             errors[some] = np.vecdot(residuals, residuals) / len(self._y)
         return errors
+
+    def error_seconds(self, points: int) -> float:
+        """About how long `error_at` takes."""
+        return 3e-9 * points * len(self._y) * len(self.formula.steps)
 
 
 def fit_formula(model: Model, stack: Stack) -> FormulaFits:

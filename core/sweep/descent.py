@@ -50,8 +50,9 @@ class DescentFits(Fits):
         parameters = self.parameters.reshape(sets, targets * values, length)
         with np.errstate(over="ignore", invalid="ignore"):
             scores = self.layout.scores(parameters, self.design.columns(x))
-        np.clip(scores, -LARGEST_SCORE, LARGEST_SCORE, out=scores)
-        return scores.reshape(sets, targets, values, -1)
+        if self.layout.size:  # A network is defined everywhere, so NaN can only be an overflow.
+            scores = finite(scores)
+        return bounded(scores).reshape(sets, targets, values, -1)
 
     def pieces(self, rows: int) -> list[slice]:
         # Many wide networks can afford only a few rows at once.
@@ -115,11 +116,17 @@ class Training:
 
     def parameters(self, inner: Floats) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
-            return bounded(self.coordinates.restored(inner, self.y_mean, self.y_sd))
+            return finite(self.coordinates.restored(inner, self.y_mean, self.y_sd))
 
     def errors(self, inner: Floats) -> Floats:
         with np.errstate(over="ignore"):
             return np.minimum(inner * self.y_sd**2, LARGEST_SCORE**2)
+
+
+def finite(values: Floats) -> Floats:
+    """Bound values in place. An overflow that left NaN counts as huge."""
+    values[np.isnan(values)] = LARGEST_SCORE
+    return bounded(values)
 
 
 def fit_descent(model: Model, stack: Stack, epochs: Sequence[int]) -> Fits:

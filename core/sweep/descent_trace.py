@@ -6,13 +6,13 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.limits import LIMITS
-from core.models.objective import bounded
 from core.settings.model import Descent, Model
 from core.solvers.descent.run import descend, gradient
 from core.sweep.descent import (
     DescentFits,
     Training,
     check_held,
+    finite,
     learn_design,
     returned,
     run_notes,
@@ -91,7 +91,7 @@ def thinned(last: int, most: int) -> Ints:
 
 def _first_gradient(training: Training, names: list[str]) -> list[tuple[str, float]]:
     layout, coordinates = training.problem.layout, training.coordinates
-    slopes = bounded(gradient(training.problem, training.start))
+    slopes = finite(gradient(training.problem, training.start))
     last, hidden = slopes[: layout.bias], layout.hidden(slopes)
     parts: list[tuple[str, Floats]]
     if layout.size:

@@ -39,7 +39,10 @@ class Coordinates:
         mean = x.mean(axis=0)
         centred = x - mean
         scale = np.ones(len(mean)) if penalised else np.abs(centred).max(axis=0).clip(min=1e-300)
-        _, singular, directions = np.linalg.svd(centred / scale, full_matrices=False)
+        centred /= scale
+        # The triangle of a QR factorisation has the same S and V, and spares the tall U.
+        triangle = np.linalg.qr(centred, mode="r")
+        _, singular, directions = np.linalg.svd(triangle, full_matrices=False)
         rank = int(np.sum(singular > singular[0] * max(x.shape) * np.finfo(np.float64).eps))
         matrix = directions[:rank].T * (np.sqrt(len(x)) / singular[:rank]) / scale[:, None]
         return replace(self, inner=replace(self.outer, inputs=rank), whitening=(mean, matrix))

@@ -127,14 +127,11 @@ def _picture(view: Canvas, data: Dataset, aim: Floats, found: Predictions) -> Bi
     fits = found.fits.swapaxes(0, 1)
     average = (found.fits if found.noiseless is None else found.noiseless).mean(axis=0)
     shots = fits[..., 0]
-    if np.abs(shots).max() >= LARGEST_SCORE:
+    if not np.abs(shots).max() < LARGEST_SCORE:
         raise Refusal("The model is undefined or too large at this x. Aim elsewhere.", "aim")
-    fits, average = (
-        np.where(abs(a) < LARGEST_SCORE / 1e9, a, np.nan) for a in (fits[:, :_DRAWN], average)
-    )
     return BiasVarPicture(
         **dict(view.scene),
-        fits=curves(fits[..., 1:]),
+        fits=curves(fits[:, :_DRAWN, 1:]),
         average=curves(average[:, 1:]),
         shots=Shots(
             x=aim.tolist(),

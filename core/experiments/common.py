@@ -87,6 +87,15 @@ def standard_error(values: Floats) -> Floats:
     return error
 
 
+def check_defined(values: Floats) -> None:
+    if np.isnan(values).any():
+        raise Refusal(
+            "A fit is undefined, or overflows, at a point that it is scored on but was not trained "
+            "on. Use a formula or terms that are defined over the whole range of the inputs.",
+            "model",
+        )
+
+
 def check_response(numbers: int, remedy: str, *loc: str) -> None:
     if numbers > LIMITS.response_numbers:
         raise Refusal(

@@ -7,7 +7,13 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
 from core.data.splits import Folding, fold_rows
-from core.experiments.common import check_response, data_notes, experiment, standard_error
+from core.experiments.common import (
+    check_defined,
+    check_response,
+    data_notes,
+    experiment,
+    standard_error,
+)
 from core.experiments.pictures import Canvas, Curve, Pictured, Scene, canvas, curves
 from core.experiments.swept import Swept, SweptValue, swept
 from core.experiments.truth import true_error
@@ -142,6 +148,7 @@ def cross_validate(plan: Plan, data: Dataset, folding: Folding) -> FoldErrors:
         train[chosen] = fits.train_error[:, 0]
         held_out[chosen] = fits.error(data.x.take(rows, axis=0), data.y[rows])[:, 0]
         notes += fits.notes()
+    check_defined(held_out)
     if folds > 1:
         se = standard_error(held_out)
     elif rows.size > 1:

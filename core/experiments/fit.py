@@ -7,13 +7,20 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
 from core.data.splits import Parts, split_rows
-from core.experiments.common import data_notes, experiment, is_constant, points_at, range_notes
+from core.experiments.common import (
+    check_defined,
+    data_notes,
+    experiment,
+    is_constant,
+    points_at,
+    range_notes,
+)
 from core.experiments.equation import Equation, equation_of
 from core.experiments.equivalents import Objective, objective_of
 from core.experiments.pictures import Curve, Pictured, Scene, canvas, curves
 from core.experiments.single import fit_once
 from core.experiments.truth import true_error, true_terms
-from core.messages import Refusal, first_of_each
+from core.messages import first_of_each
 from core.models.objective import bounded, expected, row_errors
 from core.settings.evaluation import Split
 from core.settings.fields import Part, Points, Result, Task, setting
@@ -102,13 +109,7 @@ def fit(request: FitRequest, data: Dataset) -> FitResult:
     at = None if request.predict_at is None else points_at(request.predict_at, data, "predict_at")
     fits = fit_once(model, data, parts, predicted=len(data.y) + (0 if at is None else len(at)))
     scores = fits.scores(data.x[None])[0, 0, 0]
-    if model.kind == "formula" and np.isnan(scores).any():
-        raise Refusal(
-            f"The fitted formula is undefined on row {data.source_rows[np.isnan(scores)][0] + 1}, "
-            "which was held out. Change the formula or its start, or hold out no rows.",
-            "model",
-            "formula",
-        )
+    check_defined(scores)
     scores, weights = bounded(scores), fits.weights()
     train, validation, test = (
         _metrics(data, scores, rows) for rows in (parts.train, parts.validation, parts.test)

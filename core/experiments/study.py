@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
 from core.data.splits import bootstrap
-from core.experiments.common import points_at
+from core.experiments.common import check_defined, points_at
 from core.experiments.decomposition import Decomposition, against_truth, out_of_sample
 from core.experiments.resampling import Predictions, on_fresh_sets, on_resamples
 from core.experiments.truth import typical_points
@@ -102,6 +102,7 @@ class Study:
                 for f in fields(Decomposition)
             )
         )
+        check_defined(parts.bias2 + parts.variance)
         found = [result[1] for result in results]
         fits = np.concatenate([one.fits[..., len(self.x) :] for one in found], axis=1)
         means = [(one.fits if one.noiseless is None else one.noiseless) for one in found]

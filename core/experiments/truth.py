@@ -21,13 +21,14 @@ def typical_points(truth: Truth, plenty: bool = False) -> Floats:
 
 
 def true_error(fits: Fits, data: Dataset) -> float | None:
-    """The first fit's expected squared error or log loss on new rows."""
+    """The first fit's expected squared error or log loss on new rows, if that is defined."""
     if data.truth is None:
         return None
     x = typical_points(data.truth, plenty=len(data.inputs) <= 100)[None]
     mean = data.truth.mean(x)
     noise = data.truth.noise_variance(mean) if data.task == "regression" else 0.0
-    return float(fits.error(x, mean)[0, 0, 0]) + noise
+    error = float(fits.error(x, mean)[0, 0, 0]) + noise
+    return error if np.isfinite(error) else None
 
 
 def true_terms(model: Model, data: Dataset, count: int) -> list[bool] | None:

@@ -50,8 +50,7 @@ def row_errors(task: Task, scores: Floats, y: Floats) -> Floats:
 
 
 def bounded(scores: Floats) -> Floats:
-    """Hold scores within ±LARGEST_SCORE, in place. An overflow that left NaN counts as huge."""
+    """Hold scores within ±LARGEST_SCORE, in place. NaN, where a model is undefined, stays."""
     if np.vdot(scores, scores) < LARGEST_SCORE**2:
         return scores
-    np.fmin(scores, LARGEST_SCORE, out=scores)
-    return np.fmax(scores, -LARGEST_SCORE, out=scores)
+    return np.clip(scores, -LARGEST_SCORE, LARGEST_SCORE, out=scores)

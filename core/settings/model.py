@@ -44,7 +44,7 @@ KINDS: dict[KindName, Kind] = {
         "Cubic spline", "Cubic pieces, joined smoothly, in each input.", _SIZED, "Terms per input"
     ),
     "fourier": Kind(
-        "Fourier", "Sines and cosines. The longest period is a little over each input's range.", _SIZED,
+        "Fourier", "Sines and cosines, the slowest a little wider than an input's range.", _SIZED,
         "Terms per input",
     ),
     "gaussian": Kind("Gaussian bumps", "Bell curves spread over the data.", _SIZED, "Bumps"),

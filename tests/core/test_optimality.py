@@ -1,0 +1,168 @@
+"""Every exact answer meets the optimality conditions, and agrees with scikit-learn."""
+
+import mpmath
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression, lars_path
+
+from tests.oracle import (
+    awkward_problem,
+    best_probabilities,
+    codes,
+    features,
+    inline,
+    kkt_violation,
+    run,
+)
+
+PENALTIES = [("lasso", 1), ("elastic_net", 0.5), ("elastic_net", 0.95), ("ridge", 0)]
+
+
+def model_of(penalty, alpha, degree, **more):
+    return {"degree": degree, "penalty": penalty, "l1_ratio": alpha, **more}
+
+
+@pytest.mark.parametrize("seed", range(45))
+def test_default_regression_paths(seed):
+    x, y, degree = awkward_problem(seed)
+    columns = features(degree).fit_transform(x)
+    for penalty, alpha in PENALTIES:
+        path = run("regularization-path", data=inline(x, y), model=model_of(penalty, alpha, degree))
+        assert len(path.lambdas) == 100
+        assert "not_converged" not in codes(path)
+        for lam, beta in zip(path.lambdas, path.standardized_coefficients, strict=True):
+            assert kkt_violation(columns, y, beta, lam, alpha) <= 1e-6
+        if alpha:
+            assert path.nonzero[0] == 0 < path.nonzero[1]
+        else:
+            assert path.l2_norm[0] < 0.05 * path.l2_norm[-1]
+            assert path.l2_norm == sorted(path.l2_norm)
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_default_logistic_paths(seed):
+    x, y, degree = awkward_problem(seed, classes=True)
+    columns, data = features(degree).fit_transform(x), inline(x, y, task="classification")
+    for penalty, alpha in PENALTIES:
+        path = run("regularization-path", data=data, model=model_of(penalty, alpha, degree))
+        assert "not_converged" not in codes(path)
+        for lam, beta in list(zip(path.lambdas, path.standardized_coefficients, strict=True))[::3]:
+            probabilities = best_probabilities(columns, y, beta)
+            assert kkt_violation(columns, y, beta, lam, alpha, probabilities) <= 1e-6
+
+
+@pytest.mark.parametrize(("degree", "share"), [(20, 1e-6), (25, 1e-8), (30, 1e-7)])
+def test_the_lasso_holds_where_a_gram_matrix_fails(degree, share):
+    x = np.linspace(-1, 1, 50)[:, None]
+    y = np.sin(np.pi * x[:, 0]) + np.random.default_rng(1).normal(0, 0.3, 50)
+    columns = features(degree).fit_transform(x)
+    lam = share * np.abs(columns.T @ y / 50).max()
+    fit = run("fit", data=inline(x, y), model={"degree": degree, "penalty": "lasso", "lambda": lam})
+    beta = np.array(fit.standardized_coefficients)
+    # The gradient of weights this large cannot even be evaluated more exactly than this.
+    round_off = 20 * np.finfo(float).eps * np.abs(beta).sum() / lam
+    assert kkt_violation(columns, y, beta, lam, 1) <= 1e-6 + round_off < 0.5
+    assert codes(fit) == set()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_lasso_events_are_the_knots_of_lars(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(40, 12)) + 2 * rng.normal(size=(40, 1))
+    y = x[:, 0] - x[:, 1] + rng.normal(size=40)
+    knots = lars_path(features(1).fit_transform(x), y - y.mean(), method="lasso")[0]
+    path = run("regularization-path", data=inline(x, y), lambdas=[1, 0])
+    np.testing.assert_allclose([event.lam for event in path.events], knots[:-1], rtol=1e-7)
+
+
+@pytest.mark.parametrize("task", ["regression", "classification"])
+@pytest.mark.parametrize("alpha", [1, 0.5])
+def test_a_term_changes_state_exactly_at_its_event(task, alpha):
+    data = {"function": "moons", "n": 80, "task": task}
+    model = model_of("elastic_net", alpha, 4)
+    path = run("regularization-path", data=data, model=model)
+    assert len(path.events) >= 10
+    for event in path.events:
+        around = [event.lam * (1 + 1e-4), event.lam * (1 - 1e-4)]
+        near = run("regularization-path", data=data, model=model, lambdas=around)
+        before, after = np.array(near.standardized_coefficients)[:, path.terms.index(event.term)]
+        assert (before == 0, after == 0) == (event.event == "enter", event.event == "leave")
+    balance = sum(1 if event.event == "enter" else -1 for event in path.events)
+    assert balance == path.nonzero[-1]
+
+
+@pytest.mark.parametrize(("penalty", "alpha"), [*PENALTIES, ("none", 0)])
+def test_logistic_fits_match_scikit_learn(penalty, alpha):
+    rng = np.random.default_rng(3)
+    x = rng.normal(size=(150, 2))
+    y = (x[:, 0] + x[:, 1] ** 2 + rng.logistic(size=150) > 1).astype(float)
+    lam = 0.0 if penalty == "none" else 0.02
+    peer = LogisticRegression(
+        C=1 / (150 * lam) if lam else np.inf,
+        l1_ratio=alpha,
+        solver="saga" if alpha else "newton-cholesky",
+        tol=1e-12,
+        max_iter=100_000,
+        random_state=0,
+    )
+    columns = features(2).fit_transform(x)
+    peer.fit(columns, y)
+    model = model_of(penalty, alpha, 2, **{"lambda": lam})
+    fit = run("fit", data=inline(x, y, task="classification"), model=model)
+    np.testing.assert_allclose(fit.standardized_coefficients, peer.coef_[0], atol=1e-6)
+    np.testing.assert_allclose(fit.predictions, peer.predict_proba(columns)[:, 1], atol=1e-6)
+    assert fit.metrics.train.accuracy == peer.score(columns, y)
+    assert codes(fit) == set()
+
+
+def exact_fit(x, y, degree, at):
+    """The least-squares polynomial of least standardized norm, in 150-digit arithmetic."""
+    with mpmath.workdps(150):
+        x, y, at = ([mpmath.mpf(v) for v in values] for values in (x, y, at))
+        n, centre, level = len(x), sum(x) / len(x), sum(y) / len(y)
+        powers = [[(v - centre) ** k for v in x + at] for k in range(1, degree + 1)]
+        centred = [[v - sum(row[:n]) / n for v in row] for row in powers]
+        scaled = mpmath.matrix([[v / mpmath.norm(row[:n]) for v in row] for row in centred])
+        train = scaled[:, :n]
+        gram = train * train.T + mpmath.eye(degree) * mpmath.mpf(10) ** -100
+        beta = mpmath.lu_solve(gram, train * mpmath.matrix(y))
+        predictions = [float(level + v) for v in scaled[:, n:].T * beta]
+        return predictions, [float(v / mpmath.sqrt(n)) for v in beta]
+
+
+@pytest.mark.parametrize(
+    ("rows", "degree", "skewed"),
+    [(40, 30, False), (200, 25, True), (8, 12, False), (16, 24, False)],
+)
+def test_high_degrees_match_exact_arithmetic(rows, degree, skewed):
+    rng = np.random.default_rng(rows)
+    x = np.sort(rng.lognormal(4, 0.5, rows)) if skewed else np.linspace(0, 3, rows)
+    y, at = rng.normal(size=rows), (x[1:] + x[:-1]) / 2
+    predictions, beta = exact_fit(x, y, degree, at)
+    fit = run("fit", data=inline(x, y), model={"degree": degree}, predict_at=at.tolist())
+    np.testing.assert_allclose(fit.predictions, predictions, rtol=1e-6, atol=1e-7)
+    np.testing.assert_allclose(fit.standardized_coefficients, beta, atol=1e-6 * np.abs(beta).max())
+    assert codes(fit) == ({"not_unique"} if degree >= rows else set())
+
+
+@pytest.mark.parametrize("seed", range(2, 40, 3))
+def test_least_squares_has_least_norm(seed):
+    x, y, _ = awkward_problem(seed)
+    columns = features(1).fit_transform(x)
+    smallest = np.linalg.lstsq(columns, y - y.mean(), rcond=1e-11)[0]
+    fit = run("fit", data=inline(x, y))
+    np.testing.assert_allclose(fit.standardized_coefficients, smallest, atol=1e-9)
+
+
+def test_unstandardized_ridge_keeps_columns_of_very_different_size():
+    x = np.linspace(0, 100, 40)
+    y = np.sin(x / 15)
+    columns = np.vander(x - 50, 11, increasing=True)[:, 1:]
+    columns -= columns.mean(axis=0)
+    size = np.linalg.norm(columns, axis=0)
+    model = {"degree": 10, "penalty": "ridge", "standardize": False}
+    path = run("regularization-path", data=inline(x, y), model=model, lambdas=[1e4, 10, 0.1])
+    for lam, beta in zip(path.lambdas, path.standardized_coefficients, strict=True):
+        stacked = np.vstack([columns, np.sqrt(40 * lam) * np.eye(10)]) / size
+        right = np.linalg.lstsq(stacked, np.append(y, np.zeros(10)))[0]
+        np.testing.assert_allclose(beta * size, right, atol=1e-8)

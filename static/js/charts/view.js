@@ -1,0 +1,215 @@
+/** A figure on the page: its legend, buttons, chart, table, summary and notes, kept up to date. */
+
+import { html, rebuild, setText } from "../dom.js";
+import { FIGURES } from "../figures/index.js";
+import { follow, retryAll } from "../state/follow.js";
+import { Chart, CONFIG } from "./chart.js";
+import { showLegend } from "./legend.js";
+import { pageLook, watchLook } from "./look.js";
+import { createPlayer } from "./player.js";
+import { tableElement } from "./table.js";
+
+export class FigureView {
+  chart = new Chart();
+  #legend = html("ul", { class: "legend" });
+  #actions = html("div", { class: "actions" });
+  #empty = html("p", { class: "empty", hidden: true });
+  #numbers = html("div", { class: "numbers", tabindex: 0, role: "group", hidden: true });
+  #stage = html("div", { class: "stage" }, this.chart.element, this.#empty, this.#numbers);
+  #summary = html("p", { class: "summary" });
+  #failure = html("p", { class: "failure", role: "status" });
+  #notes = html("div", { class: "notes" });
+  /** Holds the summary. A page may add to it. */
+  caption = html("figcaption", {}, this.#summary, this.#failure, this.#notes);
+  /** Which notes to show, where several figures would repeat one. @type {(note: Note) => boolean} */
+  showsNote = () => true;
+  /** What is on screen. @type {{name: string, answers: Record<string, any>, state: State} | undefined} */
+  shown;
+  /** @type {Drawing | undefined} */
+  drawing;
+  #size = { width: 0, height: 0 };
+  #store;
+  #choose;
+  #player;
+  #stops;
+
+  /**
+   * @param {HTMLElement} parent The figure fills it. While it is hidden, nothing is requested.
+   * @param {Store} store
+   * @param {string | ((state: State) => string)} name A key of FIGURES, or a way to choose one.
+   */
+  constructor(parent, store, name) {
+    this.#store = store;
+    this.#choose = typeof name === "string" ? () => name : name;
+    this.#player = createPlayer(store);
+    const tools = html("div", { class: "tools" }, this.#legend, this.#actions);
+    this.element = html(
+      "figure",
+      { class: "figure", "aria-busy": "true" },
+      tools,
+      this.#stage,
+      this.#player.element,
+      this.caption,
+    );
+    parent.append(this.element);
+    this.#measure();
+
+    const needs = (/** @type {State} */ state) => (this.#size.width ? this.requests(state) : {});
+    const following = follow(store, needs, (outcome) => this.#receive(outcome));
+    const resized = new ResizeObserver(
+      () => this.#measure() && requestAnimationFrame(following.refresh),
+    );
+    resized.observe(this.#stage);
+    this.#stops = [following.stop, watchLook(() => this.#draw()), () => resized.disconnect()];
+
+    // Plotly covers the page while a button is down, so a click never reaches the chart itself.
+    this.chart.element.addEventListener("pointerdown", (down) => {
+      addEventListener("pointerup", (up) => this.#pick(down, up), { once: true });
+    });
+  }
+
+  /** The figure's requests, by name. */
+  requests(state = this.#store.get()) {
+    return FIGURES[this.#choose(state)].needs(state);
+  }
+
+  /** What is on screen, as a Plotly figure that stands alone, with its legend and marker. */
+  standalone(width = this.#size.width, height = this.#size.height) {
+    if (!this.shown) return undefined;
+    const look = { ...pageLook(), width, height };
+    const { name, answers, state } = this.shown;
+    const { traces, layout, marker } = FIGURES[name].draw(answers, state, look, this.#store.facts);
+    const line = { color: look.color.fit, width: 1.5 * look.stroke };
+    const x = marker && layout.xaxis.type !== "date" && marker.x;
+    const label = {
+      text: marker?.label,
+      textposition: "end",
+      textangle: 0,
+      xanchor: "left",
+      yanchor: "top",
+      font: { color: line.color },
+    };
+    const markers =
+      typeof x === "number"
+        ? [{ type: "line", x0: x, x1: x, yref: "paper", y0: 0, y1: 1, line, label }]
+        : [];
+    return {
+      data: traces,
+      config: CONFIG,
+      layout: {
+        ...layout,
+        width,
+        height,
+        paper_bgcolor: look.color.paper,
+        showlegend: true,
+        legend: { orientation: "h", x: 0, y: 1, yref: "container", yanchor: "top" },
+        shapes: [...(layout.shapes ?? []), ...markers],
+      },
+    };
+  }
+
+  /** Show the table of numbers in place of the chart. @param {boolean} wanted */
+  showNumbers(wanted) {
+    if (this.#numbers.hidden !== wanted) return;
+    this.#numbers.hidden = !wanted;
+    this.#draw();
+  }
+
+  remove() {
+    for (const stop of this.#stops) stop();
+    this.#player.show(undefined);
+    Plotly.purge(this.chart.plot);
+    this.element.remove();
+  }
+
+  /** @returns {boolean} Whether the size has changed. */
+  #measure() {
+    const { clientWidth: width, clientHeight: height } = this.#stage;
+    const same = width === this.#size.width && height === this.#size.height;
+    this.#size = { width, height };
+    return !same;
+  }
+
+  /** @param {import("../state/follow.js").Outcome} outcome */
+  #receive({ state, answers, refusal, busy }) {
+    if (!this.#size.width) return;
+    if (answers) this.shown = { name: this.#choose(state), answers, state };
+    if (!busy) {
+      this.element.classList.toggle("failed", !!refusal);
+      rebuild(this.#failure, refusal?.message, () => [
+        refusal?.message,
+        refusal &&
+          refusal.status !== 422 &&
+          html("button", { type: "button", onclick: retryAll }, "Try again"),
+      ]);
+    }
+    if (answers || !busy) this.#draw();
+    this.element.ariaBusy = String(busy);
+  }
+
+  #draw() {
+    if (!this.shown || !this.#size.width) return;
+    const { name, answers, state } = this.shown;
+    const figure = FIGURES[name];
+    const holds = this.#store.dragging && this.element.dataset.figure === name;
+    const look = { ...pageLook(), ...this.#size, held: holds ? this.chart.ranges : undefined };
+    const drawing = (this.drawing = figure.draw(answers, state, look, this.#store.facts));
+    this.chart.show(drawing, look);
+    this.element.dataset.figure = name;
+    this.element.classList.toggle("pickable", !!drawing.pick);
+    this.#empty.hidden = !drawing.empty;
+    setText(this.#empty, drawing.empty ?? "");
+    setText(this.#summary, drawing.summary);
+    showLegend(this.#legend, drawing.traces);
+    this.#showActions(drawing.actions ?? []);
+    this.#showNotes(Object.entries(answers));
+    this.#player.show(drawing.scrub);
+    if (!this.#numbers.hidden) {
+      const table = drawing.table();
+      this.#numbers.ariaLabel = `${figure.title}, as numbers`;
+      rebuild(this.#numbers, table, () => [tableElement(table, figure.title)]);
+    }
+    this.element.dispatchEvent(new Event("drawn", { bubbles: true }));
+  }
+
+  /** @param {Action[]} actions */
+  #showActions(actions) {
+    rebuild(
+      this.#actions,
+      actions.map(({ changes, ...face }) => face),
+      () =>
+        actions.map(({ label, pressed, help }, i) => {
+          const onclick = () => this.#store.set(this.drawing?.actions?.[i].changes ?? {});
+          return html(
+            "button",
+            { type: "button", title: help, "aria-pressed": pressed?.toString(), onclick },
+            label,
+          );
+        }),
+    );
+  }
+
+  /** @param {[string, {notes: Note[]} | undefined][]} answers */
+  #showNotes(answers) {
+    const asks = this.requests(this.shown?.state);
+    const notes = answers.flatMap(([name, answer]) =>
+      asks[name]?.optional ? [] : (answer?.notes ?? []),
+    );
+    const messages = [...new Set(notes.filter(this.showsNote).map((note) => note.message))];
+    // A line that came or went during a drag would move the axes, so notes float until it ends.
+    const hadRoom = this.#notes.classList.contains("roomy");
+    this.#notes.classList.toggle("roomy", this.#store.dragging ? hadRoom : messages.length > 0);
+    rebuild(this.#notes, messages, () => [
+      messages.length > 0 &&
+        html("details", {}, html("summary", {}, html("span", {}, messages.join(" ")))),
+    ]);
+  }
+
+  /** @param {PointerEvent} down @param {PointerEvent} up */
+  #pick(down, up) {
+    const moved = Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY);
+    if (!this.drawing?.pick || down.button !== 0 || moved > 6) return;
+    const at = this.chart.toData(up);
+    if (at.inside) this.#store.set(this.drawing.pick(at));
+  }
+}

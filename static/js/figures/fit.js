@@ -1,0 +1,251 @@
+/** The fit over its data, or with many inputs, predictions against the actual values. */
+
+import { counted, number, percent, shortened } from "../format.js";
+import { descends, kindOf } from "../state/catalog.js";
+import { fitRequest, modelBlock, trainRequest } from "../state/requests.js";
+import {
+  byColumns,
+  clamp,
+  extent,
+  faded,
+  frame,
+  joined,
+  line,
+  nearest,
+  padded,
+  plain,
+  toggle,
+} from "./plot.js";
+import {
+  cells,
+  className,
+  isDrawable,
+  modelTraces,
+  PART_NAMES,
+  pointTraces,
+  positions,
+  rangesOf,
+  sampleNotice,
+  sceneFrame,
+  shading,
+  truthTraces,
+} from "./scene.js";
+
+/** @typedef {Schemas["FitPicture"]} Picture */
+
+/** @param {FitResult} fit */
+export const pictureOf = (fit) => /** @type {Picture} */ (fit.picture);
+
+/** A few words that tell one model from another. @param {Block} model */
+export function modelName(model) {
+  const size = model.size ? ` ${model.size}` : "";
+  const kind =
+    model.kind === "polynomial" && model.degree != null
+      ? `degree ${model.degree}`
+      : kindOf(model).label.toLowerCase() + size;
+  return model.lambda ? `${kind}, λ = ${number(model.lambda)}` : kind;
+}
+
+/** Predictions with those for test rows left out, until they are revealed. @param {Picture} picture @param {Curve} values @param {State} state */
+function sealed({ parts }, values, state) {
+  return values.map((value, i) => (parts[i] === "test" && !state.view.revealed ? null : value));
+}
+
+/** @param {FitResult} fit @param {State} state */
+function pointsTable(fit, state) {
+  const picture = pictureOf(fit);
+  const { rows, parts, x, y, inputs, target, classes, fitted, residuals } = picture;
+  return byColumns([
+    ["Row", rows.map((row) => row + 1)],
+    ["Part", parts.map((part) => PART_NAMES[part])],
+    ...x.map(
+      (values, j) => /** @type {[string, Cell[]]} */ ([inputs[j].name, cells(picture, j, values)]),
+    ),
+    [target, classes ? y.map((label) => classes[label]) : y],
+    [classes ? `Probability of ${classes[1]}` : "Prediction", sealed(picture, fitted, state)],
+    ["Residual", sealed(picture, residuals, state)],
+  ]);
+}
+
+/** @param {FitResult} fit */
+function scoreSentence(fit) {
+  const [{ train }, rows] = [fit.metrics, counted(fit.rows.train, "training row")];
+  const score =
+    "mse" in train
+      ? `has a mean squared error of ${number(train.mse)}${train.r2 == null ? "" : ` (R² = ${number(train.r2)})`} on its ${rows}`
+      : `classifies ${percent(train.accuracy)} of its ${rows} rightly, with a log loss of ${number(train.log_loss)}`;
+  return `The fit ${score}.${sampleNotice(pictureOf(fit))}`;
+}
+
+/** @param {State} state @param {FitResult} fit @returns {Action} */
+function pinAction({ view }, fit) {
+  const changes = { "view.pin": view.pin ? undefined : modelBlock(fit.model) };
+  return {
+    label: "Pin",
+    help: "Keep this model on the chart, to compare it with the next.",
+    pressed: !!view.pin,
+    changes,
+  };
+}
+
+/** @param {Look} look @param {Picture} picture @param {State} state */
+function residualBars(look, picture, state) {
+  const { x, y } = positions(picture);
+  const far = padded(rangesOf(picture)[1], 1);
+  const ends = sealed(picture, picture.fitted, state);
+  const bars = ends.flatMap((end, i) =>
+    end == null
+      ? []
+      : [
+          /** @type {[Curve, Curve]} */ ([
+            [x[i], x[i]],
+            [y[i], clamp(end, far)],
+          ]),
+        ],
+  );
+  return line(look, joined(bars), faded(look.color.muted, 0.75), { width: 1 });
+}
+
+/**
+ * @typedef {{fit: FitResult, pinned?: FitResult, train?: TrainResult}} Answers
+ * @param {Answers} answers @param {State} state @param {Look} look
+ * @returns {Drawing}
+ */
+function overData({ fit, pinned, train }, state, look) {
+  const picture = pictureOf(fit);
+  const isCurve = picture.grid.length === 1;
+  const moment = train && nearest(train.epochs, state.view.epoch);
+  const earlier = moment === undefined ? undefined : train?.picture?.frames?.[moment];
+  const values = earlier ?? picture.curve ?? [];
+  const name = earlier ? `Epoch ${train?.epochs[moment ?? 0]}` : isCurve ? "Fit" : "Boundary";
+  const pin = pinned?.picture?.curve;
+  const traces = [
+    ...(isCurve ? [] : [shading(look, picture, values)]),
+    ...(isCurve && state.view.residuals && !earlier ? [residualBars(look, picture, state)] : []),
+    ...pointTraces(look, picture, picture.parts),
+    ...((state.view.truth ?? true) ? truthTraces(look, picture) : []),
+    ...(pin
+      ? modelTraces(look, picture, pin, look.color.pinned, {
+          name: `Pinned: ${modelName(pinned.model)}`,
+          dash: "dashdot",
+        })
+      : []),
+    ...modelTraces(look, picture, values, look.color.fit, { name, width: 2.6 }),
+  ];
+  return {
+    traces,
+    layout: sceneFrame(look, picture, state),
+    summary: scoreSentence(fit),
+    table: () => pointsTable(fit, state),
+    actions: [
+      ...(isCurve
+        ? [toggle(state, "residuals", "Residuals", "Draw a bar from each point to the fit.")]
+        : []),
+      ...(picture.truth
+        ? [toggle(state, "truth", "Truth", "Draw the function that the data came from.", true)]
+        : []),
+      pinAction(state, fit),
+    ],
+  };
+}
+
+/** @param {Answers} answers @param {State} state @param {Look} look @returns {Drawing} */
+function againstActual({ fit }, state, look) {
+  const picture = pictureOf(fit);
+  const fitted = sealed(picture, picture.fitted, state);
+  const shared = { summary: scoreSentence(fit), table: () => pointsTable(fit, state) };
+  if (picture.classes) {
+    // The golden ratio spreads each class's points evenly over its band.
+    const y = picture.y.map((label, i) => label + 0.6 * (((i * 0.618034) % 1) - 0.5));
+    const more = {
+      tickvals: [0, 1],
+      ticktext: [0, 1].map((label) => plain(shortened(className(picture, label), 14))),
+      tickangle: -90,
+      showgrid: false,
+    };
+    const threshold = line(look, { x: [0.5, 0.5], y: [-0.5, 1.5] }, look.color.fit, {
+      name: "Boundary",
+    });
+    return {
+      traces: [...pointTraces(look, picture, picture.parts, { x: fitted, y }), threshold],
+      layout: frame(
+        look,
+        { title: `Predicted probability of ${className(picture, 1)}`, range: [-0.03, 1.03] },
+        { title: "Actual", range: [-0.5, 1.5], more },
+        { t: 8, l: 44 },
+      ),
+      ...shared,
+    };
+  }
+  const range = padded(extent(picture.y), 0.1);
+  const perfect = line(look, { x: range, y: range }, look.color.muted, {
+    name: "Perfect prediction",
+    width: 1.2,
+    dash: "dot",
+  });
+  return {
+    traces: [...pointTraces(look, picture, picture.parts, { x: picture.y, y: fitted }), perfect],
+    layout: frame(
+      look,
+      { title: `Actual ${picture.target}`, range },
+      { title: "Predicted", range },
+      { t: 8 },
+    ),
+    ...shared,
+  };
+}
+
+/** @type {Figure<Answers>} */
+export const fitFigure = {
+  title: "Fit",
+  label: "Data",
+  needs: (state) => ({
+    fit: fitRequest(state),
+    pinned: state.view.pin && { ...fitRequest(state, state.view.pin), optional: true },
+    train:
+      descends(state.model) && state.view.epoch != null
+        ? { ...trainRequest(state), optional: true }
+        : undefined,
+  }),
+  draw: (answers, state, look) =>
+    (isDrawable(pictureOf(answers.fit)) ? overData : againstActual)(answers, state, look),
+};
+
+/** @type {Figure<{fit: FitResult}>} */
+export const residualsFigure = {
+  title: "Residuals",
+  label: "Residuals",
+  suits: (_, { task }) => task === "regression",
+  needs: (state) => ({ fit: fitRequest(state) }),
+  draw({ fit }, state, look) {
+    const picture = pictureOf(fit);
+    const points = { x: sealed(picture, picture.fitted, state), y: picture.residuals };
+    const trained = (/** @type {Curve} */ values) =>
+      values.filter((_, i) => picture.parts[i] === "train");
+    const range = padded(extent([...picture.y, ...trained(points.x)]));
+    const [lowest, highest] = extent(picture.y);
+    const seen = sealed(picture, points.y, state).map(
+      (residual) => residual && Math.min(Math.abs(residual), highest - lowest),
+    );
+    const reach =
+      1.15 *
+        extent([
+          ...seen,
+          ...trained(points.y).map((residual) => residual && Math.abs(residual)),
+        ])[1] || 1;
+    return {
+      traces: [
+        line(look, { x: range, y: [0, 0] }, look.color.fit, { name: "No error" }),
+        ...pointTraces(look, picture, picture.parts, points),
+      ],
+      layout: frame(
+        look,
+        { title: `Predicted ${picture.target}`, range },
+        { title: "Actual − predicted", range: [-reach, reach] },
+        { t: 8 },
+      ),
+      summary: `${scoreSentence(fit)} A pattern in the residuals is something that the model has missed.`,
+      table: () => pointsTable(fit, state),
+    };
+  },
+};

@@ -1,0 +1,156 @@
+/** What the charts over a sweep share: the axis, the marker, the click, and a readable valley. */
+
+import { number, shortened } from "../format.js";
+import { isGenerated, kindOf, setting } from "../state/catalog.js";
+import { read } from "../state/paths.js";
+import { AXIS_PATHS, comparedModels, modelBlock } from "../state/requests.js";
+import { dots, extent, nearest, padded, plain } from "./plot.js";
+
+/** @typedef {CvResult | BiasVarResult} Swept */
+
+/** @param {number} value A clicked λ needs no more digits than this. */
+export const tidy = (value) => (Number.isInteger(value) ? value : Number(value.toPrecision(3)));
+
+/** Where the current model stands in the list of compared models, or −1. @param {State} state */
+export function listedAt(state) {
+  const current = JSON.stringify(modelBlock(state.model));
+  return comparedModels(state).findIndex((model) => JSON.stringify(modelBlock(model)) === current);
+}
+
+/** @param {Swept} swept @param {State} state @param {Facts} facts @param {Look} look */
+export function sweepAxis({ over, values, labels }, state, facts, look) {
+  const isList = over === "model";
+  const numbers = isList ? [...values.keys()] : values.map(Number);
+  const [low, high] = extent(numbers.filter((value) => value > 0));
+  const isLog =
+    !isList && (over === "lambda" || (["size", "epochs", "n"].includes(over) && high / low > 45));
+  // A log axis has no place for 0.
+  const x = numbers.map((value) => (isLog && value <= 0 ? null : value));
+  const title =
+    over === "size"
+      ? (kindOf(state.model).size_label ?? "")
+      : (setting("sweep.over").choices?.[over] ?? "");
+  const path = AXIS_PATHS[over];
+  const letters = Math.floor((look.width / look.scale - 70) / values.length / 6.3);
+
+  /** @type {import("./plot.js").AxisStyle} */
+  const style = isList
+    ? {
+        range: [-0.5, values.length - 0.5],
+        more: {
+          tickvals: numbers,
+          ticktext: labels.map((label) => wrapped(label, letters)),
+          showgrid: false,
+        },
+      }
+    : {
+        title,
+        type: isLog ? "log" : "linear",
+        range: isLog ? [low / 1.15, high * 1.15] : padded(extent(numbers), 0.025),
+        more: wholeTicks(numbers, isLog),
+      };
+
+  /** @param {number} value */
+  const phrase = (value) =>
+    over === "n"
+      ? `${number(value)} rows`
+      : /^[λα]$/.test(title)
+        ? `${title} = ${number(value)}`
+        : over === "degree" || over === "dropout"
+          ? `${over} ${number(value)}`
+          : `${number(value)} ${title.toLowerCase()}`;
+  const current = isList
+    ? listedAt(state)
+    : (read(state, path) ?? setting(path).default ?? read({ model: facts.model }, path));
+  const hasMarker = isList
+    ? current >= 0
+    : typeof current === "number" && (over !== "n" || isGenerated(state.data));
+
+  return {
+    x,
+    style,
+    title,
+    isList,
+    column: /** @type {[string, Cell[]]} */ ([title, isList ? labels : numbers]),
+    marker: hasMarker ? { x: current, label: isList ? "current" : phrase(current) } : undefined,
+    /** The index of the current value, or −1 if it is not one of the values. */
+    currentIndex: hasMarker
+      ? numbers.findIndex((value) => Math.abs(value - current) <= 0.006 * value)
+      : -1,
+    /** @param {number} i */
+    name: (i) => (isList ? labels[i] : phrase(numbers[i])),
+    /** @param {number} at */
+    indexAt: (at) => (isLog ? nearest(numbers.map(Math.log), Math.log(at)) : nearest(numbers, at)),
+    /** @param {number} i @returns {Changes} */
+    choose: (i) =>
+      isList
+        ? { model: comparedModels(state)[i] }
+        : over === "n" && !isGenerated(state.data)
+          ? {}
+          : { [path]: tidy(numbers[i]) },
+    /** The end at which the model is simplest, and its error is mostly bias. */
+    simplest: ["lambda", "dropout", "n"].includes(over)
+      ? numbers.indexOf(high)
+      : numbers.indexOf(extent(numbers)[0]),
+  };
+}
+
+/** No tick between two whole numbers. @param {number[]} numbers @param {boolean} isLog */
+function wholeTicks(numbers, isLog) {
+  const [low, high] = extent(numbers);
+  return !isLog && numbers.every(Number.isInteger) && high - low <= 16
+    ? { dtick: high - low > 10 ? 2 : 1 }
+    : {};
+}
+
+/** A label on two lines. @param {string} label @param {number} letters */
+function wrapped(label, letters) {
+  const cut = label.length > letters ? label.lastIndexOf(" ", letters) : -1;
+  return (cut > 0 ? [label.slice(0, cut), label.slice(cut + 1)] : [label])
+    .map((part) => plain(shortened(part, letters)))
+    .join("<br>");
+}
+
+/**
+ * The error axis. It keeps the valley and the simplest model in view, and lets the rest explode
+ * out of the frame.
+ * @param {string} title
+ * @param {number[]} errors The curve whose valley matters.
+ * @param {number[]} others Curves that lie lower.
+ * @param {number} simplest The index of the simplest model.
+ * @param {boolean} isLog
+ * @returns {import("./plot.js").AxisStyle}
+ */
+export function errorAxis(title, errors, others, simplest, isLog) {
+  const [best, worst] = extent(errors);
+  const plateau = errors[simplest] ?? best;
+  if (isLog && worst > 0) {
+    const top = Math.min(worst, 300 * Math.max(plateau, best)) || worst;
+    const bottom = Math.max(
+      Math.min(best, extent(others.filter((value) => value > 0))[0]),
+      best / 100,
+      top / 1e12,
+    );
+    return { title, type: "log", range: [bottom / 1.5, top * 1.5] };
+  }
+  const top = Math.min(worst, Math.max(plateau, 3 * best)) || worst;
+  return { title, range: [0, 1.15 * top || 1] };
+}
+
+/** Arrowheads on the top edge, where a curve is above the frame. @param {Look} look @param {Curve} x @param {number[]} y @param {Span} range @param {string} color */
+export function offChart(look, x, y, range, color) {
+  const above = x.filter((_, i) => y[i] > range[1]);
+  return {
+    ...dots(look, { x: above, y: above.map(() => range[1]) }, color, {
+      symbol: "triangle-up",
+      size: x.length > 40 ? 4 : 7,
+    }),
+    cliponaxis: false,
+  };
+}
+
+/** The range that the y axis will really have. @param {import("./plot.js").AxisStyle} style @param {Look} look @returns {Span} */
+export function shownRange({ type, range }, { held }) {
+  if (!held) return range;
+  return type === "log" ? [10 ** held.y[0], 10 ** held.y[1]] : held.y;
+}

@@ -1,0 +1,38 @@
+/** The lab: one store, the controls, and four linked panels. */
+
+import { mountControls } from "../controls/index.js";
+import { find } from "../dom.js";
+import { decode, keepInAddress } from "../state/link.js";
+import { Store } from "../state/store.js";
+import { mountDiagnosis } from "./diagnosis.js";
+import { mountExamples, OPENING } from "./examples.js";
+import { mountPanel } from "./panel.js";
+import { stretchSweep } from "./reach.js";
+import { mountResults } from "./results.js";
+
+export const store = new Store(decode(location.hash, OPENING));
+keepInAddress(store, OPENING);
+mountControls(document, store);
+
+export const panels = {
+  fit: mountPanel("fit", ["fit", "residuals", "confusion", "weights", "folds"], store),
+  cv: mountPanel("cv", ["error"], store),
+  biasvar: mountPanel("biasvar", ["parts", "bundle", "target"], store),
+  path: mountPanel("path", ["training", "trajectory", "path", "penalties", "surface"], store),
+};
+
+// What the Fit panel has said about the data, the others need not repeat.
+for (const view of [panels.cv, panels.biasvar, panels.path]) {
+  view.showsNote = ({ code }) =>
+    !panels.fit.shown?.answers.fit?.notes.some((/** @type {Note} */ note) => note.code === code);
+}
+
+mountDiagnosis(store, panels.fit);
+mountResults(store);
+mountExamples(find("#examples"), store);
+stretchSweep(store, panels.cv);
+
+addEventListener("keydown", ({ key }) => {
+  if (key === "Escape" && !document.querySelector(":popover-open, dialog[open]"))
+    store.set({ "view.expanded": undefined });
+});

@@ -1,0 +1,55 @@
+/** One of the lab's four panels: a choice of figures, their numbers, and room to expand. */
+
+import { FigureView } from "../charts/view.js";
+import { buttonsInput } from "../controls/inputs.js";
+import { find, iconButton, setText } from "../dom.js";
+import { FIGURES } from "../figures/index.js";
+
+/**
+ * @param {string} name The panel is #panel-NAME, and `view.NAME` is its figure.
+ * @param {string[]} figures The first that suits the state is the default.
+ * @param {Store} store
+ */
+export function mountPanel(name, figures, store) {
+  const panel = find(`#panel-${name}`);
+  /** @param {State} state */
+  const offered = (state) =>
+    figures.filter((figure) => FIGURES[figure].suits?.(state, store.facts) ?? true);
+  /** @param {State} state */
+  const chosen = (state) =>
+    offered(state).find((figure) => figure === state.view[name]) ??
+    offered(state)[0] ??
+    figures[figures.length - 1];
+  const view = new FigureView(panel, store, chosen);
+
+  const tabs = buttonsInput((figure) => store.set({ [`view.${name}`]: figure }));
+  tabs.labelled.ariaLabel = "View";
+  const numbersPath = `view.numbers.${name}`;
+  const numbers = iconButton("table", "Show the numbers", () =>
+    store.set({ [numbersPath]: !store.get().view.numbers?.[name] || undefined }),
+  );
+  const expand = iconButton("expand", "Expand", () =>
+    store.set({ "view.expanded": store.get().view.expanded === name ? undefined : name }),
+  );
+  find(".panel-tools", panel).append(tabs.labelled, numbers, expand);
+
+  store.subscribe((state) => {
+    const names = offered(state);
+    tabs.show(
+      chosen(state),
+      "",
+      Object.fromEntries(names.map((figure) => [figure, FIGURES[figure].label])),
+    );
+    tabs.labelled.hidden = names.length < 2;
+    setText(find("h2", panel), FIGURES[chosen(state)].title);
+    const [isExpanded, showsNumbers] = [
+      state.view.expanded === name,
+      Boolean(state.view.numbers?.[name]),
+    ];
+    panel.classList.toggle("expanded", isExpanded);
+    expand.ariaPressed = String(isExpanded);
+    numbers.ariaPressed = String(showsNumbers);
+    view.showNumbers(showsNumbers);
+  });
+  return view;
+}

@@ -1,0 +1,113 @@
+/** Keeping answers in step with a changing state. */
+
+import { ask, known, Refusal } from "./api.js";
+
+/** An unwanted request that has run this long is given up, so that it holds nothing back. */
+const PATIENCE_MS = 600;
+
+/**
+ * @typedef {object} Outcome
+ * @property {State} state The state that the answers belong to.
+ * @property {Record<string, any>} [answers] By the names in `needs`. Absent while there is nothing new to show.
+ * @property {Refusal} [refusal]
+ * @property {boolean} busy Whether newer answers are on their way.
+ */
+
+/**
+ * Ask for what the state needs, with one set of requests in flight and the latest sent next.
+ * An answer that the state has left behind is shown only in the middle of a drag, where it is the
+ * next frame of the motion, and never after a newer one.
+ * @param {Store} store
+ * @param {(state: State) => Asks} needs
+ * @param {(outcome: Outcome) => void} listener
+ */
+export function follow(store, needs, listener) {
+  const source = Symbol();
+  /** @type {{key: string, answers?: Outcome["answers"], refusal?: Refusal} | undefined} */
+  let last;
+  /** @type {{key: string, since: number, control: AbortController} | undefined} */
+  let flight;
+  let timer = 0;
+
+  function abandon() {
+    flight?.control.abort();
+    flight = undefined;
+  }
+
+  /** @param {State} state */
+  function update(state) {
+    clearTimeout(timer);
+    const asks = /** @type {[string, Ask][]} */ (
+      Object.entries(needs(state)).filter(([, request]) => request)
+    );
+    const key = JSON.stringify(asks);
+    if (last?.key !== key && flight?.key !== key && asks.every(([, request]) => known(request))) {
+      last = {
+        key,
+        answers: Object.fromEntries(asks.map(([name, request]) => [name, known(request)])),
+      };
+    }
+    if (last?.key === key) {
+      abandon();
+      store.report(source, last.refusal?.problems ?? []);
+      return listener({ state, answers: last.answers, refusal: last.refusal, busy: false });
+    }
+    if (flight && flight.key !== key) {
+      const left = flight.since + PATIENCE_MS - performance.now();
+      if (left > 0) timer = setTimeout(() => update(store.get()), left);
+      else abandon();
+    }
+    if (!flight) void fly(asks, key, state);
+    listener({ state, busy: true });
+  }
+
+  /** @param {[string, Ask][]} asks @param {string} key @param {State} state */
+  async function fly(asks, key, state) {
+    const mine = (flight = { key, since: performance.now(), control: new AbortController() });
+    const answered = asks.map(async ([name, request]) => {
+      const answer = ask(request, mine.control.signal);
+      return [name, await (request.optional ? answer.catch(() => undefined) : answer)];
+    });
+    /** @type {NonNullable<typeof last>} */
+    const landed = await Promise.all(answered).then(
+      (entries) => ({ key, answers: Object.fromEntries(entries) }),
+      (error) => ({ key, refusal: error instanceof Refusal ? error : brokenAnswer() }),
+    );
+    if (flight !== mine) return;
+    flight = undefined;
+    last = landed;
+    update(store.get());
+    if (flight && last === landed && landed.answers && store.dragging) {
+      listener({ state, answers: landed.answers, busy: true });
+    }
+  }
+
+  const unsubscribe = store.subscribe(update);
+  const retry = () => {
+    if (last?.refusal) last = undefined;
+    update(store.get());
+  };
+  addEventListener(RETRY, retry);
+  return {
+    /** Tell the listener again, as when `needs` has changed its mind. */
+    refresh: () => update(store.get()),
+    stop() {
+      unsubscribe();
+      removeEventListener(RETRY, retry);
+      clearTimeout(timer);
+      abandon();
+      store.report(source, []);
+    },
+  };
+}
+
+const RETRY = "fitscope-retry";
+
+/** Send every request on the page that failed once more. */
+export const retryAll = () => void dispatchEvent(new Event(RETRY));
+
+function brokenAnswer() {
+  return new Refusal(0, [
+    { loc: [], msg: "The server's answer was cut short.", type: "no_answer" },
+  ]);
+}

@@ -1,0 +1,153 @@
+"""A real server and a real browser. A console error or a request to another host fails a test."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=20_000)
+
+IDLE = """async () => {
+    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+    const busy = [...document.querySelectorAll('[aria-busy=true]')];
+    return !busy.some((element) => element.checkVisibility());
+}"""
+
+
+class Lab:
+    """One page, in a browser profile of its own."""
+
+    def __init__(self, page, server):
+        self.page, self.server = page, server
+        self.faults = []
+        self.sent = []
+        self.expects_refusals = False
+        page.on("console", self._on_console)
+        page.on("pageerror", lambda error: self.faults.append(error.stack or str(error)))
+        page.context.on("request", self._on_request)
+
+    def _on_console(self, message):
+        # Chromium logs each 4xx and 5xx answer as an error of its own.
+        excused = self.expects_refusals and message.text.startswith("Failed to load resource")
+        if message.type == "error" and not excused:
+            self.faults.append(f"{message.text} ({message.location['url']})")
+
+    def _on_request(self, request):
+        if not request.url.startswith((self.server, "data:", "blob:")):
+            self.faults.append(f"A request left the origin: {request.url}")
+        if request.method == "POST":
+            self.sent.append(request.url.removeprefix(self.server))
+
+    def go(self, fragment="", path=""):
+        self.page.goto(f"{self.server}{path}{'#' if fragment else ''}{fragment}")
+        return self.settle()
+
+    def settle(self):
+        """Wait until every figure on show has its latest answer."""
+        deadline = time.monotonic() + 60
+        while not (self.page.evaluate(IDLE) and self.page.evaluate(IDLE)):
+            assert time.monotonic() < deadline, f"The page stays busy. {self.faults}"
+        return self
+
+    def evaluate(self, expression, argument=None):
+        """An expression in the lab's `store` and `panels`, and `argument`."""
+        return self.page.evaluate(
+            f"""async (argument) => {{
+                const {{store, panels}} = await import('./static/js/lab/main.js');
+                return {expression};
+            }}""",
+            argument,
+        )
+
+    def state(self):
+        return self.evaluate("store.get()")
+
+    def set(self, changes):
+        self.evaluate("store.set(argument)", changes)
+        return self.settle()
+
+    def table(self, panel):
+        """A panel's numbers, by column."""
+        table = self.evaluate("panels[argument].drawing.table()", panel)
+        return {name: [row[j] for row in table["rows"]] for j, name in enumerate(table["columns"])}
+
+    def panel(self, name):
+        return self.page.locator(f"#panel-{name}")
+
+    def slider(self, name):
+        return self.page.get_by_role("slider", name=name, exact=True)
+
+    def click_chart(self, panel, x, y):
+        """Click at a point given in the data's units."""
+        self.panel(panel).scroll_into_view_if_needed()
+        at = self.evaluate("panels[argument[0]].chart.toClient(...argument[1])", [panel, [x, y]])
+        self.page.mouse.click(at["clientX"], at["clientY"])
+        return self.settle()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """The address of a running Fitscope, ending in a slash."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    address = f"http://127.0.0.1:{port}/"
+    process = subprocess.Popen(
+        [sys.executable, "-c", "from app.command import main; main()", "--port", str(port)],
+        env=os.environ | {"FITSCOPE_DATA_DIR": str(tmp_path_factory.mktemp("data"))},
+    )
+    try:
+        deadline = time.monotonic() + 300
+        while not _is_up(address):
+            assert process.poll() is None, "The server stopped while starting."
+            assert time.monotonic() < deadline, "The server did not start."
+            time.sleep(0.2)
+        yield address
+    finally:
+        process.terminate()
+        process.wait()
+
+
+def _is_up(address):
+    try:
+        return httpx.get(f"{address}healthz", trust_env=False).is_success
+    except httpx.TransportError:
+        return False
+
+
+# Playwright keeps an event loop running, beside which other tests could not start theirs.
+@pytest.fixture(scope="module")
+def browser():
+    on_path = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
+    chromium = os.environ.get("FITSCOPE_CHROMIUM") or next(filter(None, on_path), None)
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=chromium)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def open_lab(browser, server):
+    """open_lab(fragment, path=…, **context options) gives a settled Lab in a fresh profile."""
+    labs = []
+
+    def open_one(fragment="", path="", **options):
+        context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options})
+        labs.append(Lab(context.new_page(), server))
+        return labs[-1].go(fragment, path)
+
+    yield open_one
+    for lab in labs:
+        lab.page.context.close()
+    assert [fault for lab in labs for fault in lab.faults] == []
+
+
+@pytest.fixture
+def lab(open_lab):
+    return open_lab()

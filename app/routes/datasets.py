@@ -49,6 +49,10 @@ class _InMemoryParser(MultiPartParser):
     """The usual parser moves a large file to a temporary folder, outside the data folder."""
 
     spool_max_size = _LARGEST_BODY + 1
+    ended = False
+
+    def on_end(self) -> None:
+        self.ended = True
 
 
 def _problems(meanings: dict[int, str]) -> dict[int | str, dict[str, Any]]:
@@ -139,9 +143,12 @@ async def _form(request: Request) -> FormData:
             if (size := size + len(chunk)) > _LARGEST_BODY:
                 raise HTTPException(413, TOO_LARGE)
             yield chunk
+        if not parser.ended:
+            raise MultiPartException("The closing boundary is missing.")
 
+    parser = _InMemoryParser(request.headers, bounded(), max_files=1, max_fields=20)
     try:
-        return await _InMemoryParser(request.headers, bounded(), max_files=1, max_fields=20).parse()
+        return await parser.parse()
     except (MultiPartException, ClientDisconnect):
         raise Refusal(f"The upload did not arrive whole. {_HOW_TO_SEND}", "file") from None
 

@@ -38,7 +38,7 @@ class Description(Result):
     columns: list[ColumnSummary]
     preview: list[list[float | str | None]]
     """The first rows as they were understood: numbers, levels, ISO dates, null where a value is
-    missing, and "?" in a column that has a problem."""
+    missing. A label, or a column that has a problem, is shown as the file has it."""
     suggested: Suggestion
     used: Options
     """How the file was read. Null where an option played no part."""
@@ -79,19 +79,23 @@ def suggest(table: Table) -> Suggestion:
     )
 
 
-def preview(table: Table) -> list[list[float | str | None]]:
-    rows = range(min(table.rows, PREVIEW_ROWS))
-    return [[_shown(column, column.values[i]) for column in table.columns] for i in rows]
+def preview(table: Table, cells: list[list[str]]) -> list[list[float | str | None]]:
+    """`cells` holds the first cells of each column, as the file has them."""
+    columns = list(zip(table.columns, cells, strict=True))
+    return [
+        [_shown(column, column.values[i], written[i]) for column, written in columns]
+        for i in range(min(table.rows, PREVIEW_ROWS))
+    ]
 
 
-def _shown(column: Column, value: float) -> float | str | None:
+def _shown(column: Column, value: float, written: str) -> float | str | None:
+    if column.problem or (column.type == "label" and value == 0):
+        return " ".join(written.split())[:_PREVIEW_CHARACTERS] or None
     if np.isnan(value):
         return None
-    if column.problem:
-        return "?"
     if column.levels:
         return column.levels[int(value)][:_PREVIEW_CHARACTERS]
     if column.type == "date":
         moment = datetime(1970, 1, 1) + timedelta(milliseconds=round(value * 86_400_000))
         return moment.isoformat(" ").removesuffix(" 00:00:00")
-    return number_text(value) if column.type == "label" else float(value)
+    return float(value)

@@ -309,4 +309,4 @@ def _inline_y(values: Sequence[float | str | None]) -> Column:
             "Give all numbers or all class names, with null for a missing value.",
             "data", "y", texts[0],
         )  # fmt: skip
-    return text_column("y", "category", [str(value or "") for value in values], missing=[""])
+    return text_column("y", [str(value or "") for value in values], missing=[""])

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -19,7 +20,10 @@ ColumnType = Literal["number", "category", "date", "label"]
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """`values` holds numbers, days since 1970-01-01, or positions in `levels`. NaN is missing."""
+    """`values` holds numbers, days since 1970-01-01, or positions in `levels`. NaN is missing.
+
+    No model uses a label, so its text is not kept: its values are 0 where it has some.
+    """
 
     name: str
     type: ColumnType
@@ -70,22 +74,20 @@ def number_text(value: float) -> str:
 
 def level_key(text: str) -> str:
     """Spellings that differ only in case or padding are one level."""
-    return " ".join(text.split()).casefold()
+    return unicodedata.normalize("NFC", " ".join(text.split())).casefold()
 
 
-def text_column(
-    name: str, kind: ColumnType, cells: Sequence[str], missing: Iterable[str]
-) -> Column:
-    """A category or label. Each level takes its commonest spelling; `missing` are level keys."""
+def text_column(name: str, cells: Sequence[str], missing: Iterable[str]) -> Column:
+    """A category. Each level takes its commonest spelling; `missing` are level keys."""
     keys = {cell: level_key(cell) for cell, _ in Counter(cells).most_common()}
     spelling = {key: cell for cell, key in reversed(keys.items())}
     for key in missing:
         spelling.pop(key, None)
-    order = sorted(spelling, key=_natural) if kind == "category" else list(spelling)
+    order = sorted(spelling, key=_natural)
     position = {key: float(i) for i, key in enumerate(order)}
     code = {cell: position.get(key, np.nan) for cell, key in keys.items()}
     values = np.fromiter(map(code.__getitem__, cells), np.float64, len(cells))
-    return Column(name, kind, values, tuple(" ".join(spelling[key].split()) for key in order))
+    return Column(name, "category", values, tuple(" ".join(spelling[key].split()) for key in order))
 
 
 def _natural(key: str) -> tuple[list[str | float], str]:

@@ -5,12 +5,13 @@ from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from core.data.reading.cells import MISSING_TEXT, look
+from core.data.reading.cells import is_unit, look
 from core.data.reading.layout import Layout, extent, looks
 from core.data.reading.numbers import SEPARATOR
 from core.data.reading.options import LeftOut, Reason
 from core.data.reading.records import Record, is_blank, is_comment
 from core.data.reading.text import quoted, too_many_rows
+from core.data.reading.vocabulary import MISSING_TEXT
 from core.data.table import level_key
 from core.limits import LIMITS
 from core.messages import Note, Refusal, counted, listing
@@ -192,8 +193,9 @@ def _certain_reason(
     if _is_wordy(cells, layout):
         found = looks(cells, layout.valued)
         alone = extent(cells) == j + 1 and layout.width > 1
-        # With one column of values, a word there is a typo in a row, except just below the header.
-        if not found["value"] and (alone or found["word"] > 1 or (before_data and layout.header)):
+        # One word in a row is a typo, unless it is a unit just below the header.
+        unit = before_data and any(map(is_unit, cells))
+        if not found["value"] and (alone or found["word"] > 1 or unit):
             return "units" if before_data else "footer"
     # Between blanks, nothing shows which cell of a short row is the absent one.
     if len(cells) != layout.width and (by_blanks or extent(cells) > layout.width):

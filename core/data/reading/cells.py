@@ -3,20 +3,10 @@
 from typing import Literal
 
 from core.data.reading.dates import looks_like_date
-from core.data.reading.numbers import UNITS, looks_like_number
+from core.data.reading.numbers import looks_like_number
+from core.data.reading.vocabulary import MISSING_VALUE, UNITS
 from core.data.table import level_key
 
-MISSING_TEXT = frozenset(
-    {"", "na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "\\n", "?", "??", ".", "..", "...", "…"}
-    | {"-", "--", "---", "–", "—", "−", *("*" * n for n in range(2, 9))}
-    | {"#n/a", "#na", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!"}
-    | {"#nv", "#wert!", "#zahl!", "#bezug!", "#calc!", "#error!"}
-)
-# Among numbers these are gaps too. Among words they may be levels: "none" beside "mild".
-MISSING_VALUE = MISSING_TEXT | (
-    {"none", "nil", "missing", "unknown", "nd", "n.d.", "n/d", "n.a", "k.a.", "*", ":", "_"}
-    | {sign + word for sign in ("", "+", "-", "−") for word in ("inf", "infinity", "∞", "nan")}
-)
 _TYPE_NAMES = {"float", "int", "integer", "double", "numeric", "string", "text", "unit", "units"}
 
 Look = Literal["missing", "value", "word", "other"]

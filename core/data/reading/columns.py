@@ -7,9 +7,8 @@ import numpy as np
 
 from core.arrays import Floats
 from core.data.reading import dates
-from core.data.reading.cells import MISSING_TEXT, MISSING_VALUE
-from core.data.reading.names import is_id_name
-from core.data.reading.numbers import SEPARATOR, Survey, read_numbers, survey
+from core.data.reading.kinds import identifies, kind_of
+from core.data.reading.numbers import SEPARATOR, Survey, plain_survey, read_numbers, survey
 from core.data.reading.options import (
     COLUMN_TYPES,
     DATE_ORDERS,
@@ -22,12 +21,12 @@ from core.data.reading.options import (
     choices,
 )
 from core.data.reading.text import quoted
+from core.data.reading.vocabulary import MISSING_TEXT, MISSING_VALUE
 from core.data.table import Column, ColumnType, level_key, number_text, text_column
 from core.limits import LIMITS
 from core.messages import Note, Refusal, counted, listing
 
 _SENTINELS = (-9999.0, -999.0, -999.9, -99.99, -99.9, -99.0, -9.99)
-_GLANCE = 200
 
 
 @dataclass(eq=False)
@@ -46,54 +45,66 @@ class ColumnReader:
 
     def read(self, names: list[str], texts: list[str], row_names: bool | None) -> list[Column]:
         """`row_names`: the first column names the rows; None if it has no name, and may."""
-        surveys = [survey(text) for text in texts]
-        kinds = [
-            self.options.types.get(name) or _kind(text, found)
-            for name, text, found in zip(names, texts, surveys, strict=True)
-        ]
-        for kind, found in zip(kinds, surveys, strict=True):
-            if kind == "number":
-                self.marks.update(mark for mark, _ in found.votes.most_common(1))
-        columns = []
-        for j, (name, text, kind, found) in enumerate(
-            zip(names, texts, kinds, surveys, strict=True)
-        ):
-            chosen = name in self.options.types
-            if j == 0 and row_names and not chosen:
-                column = self._text(name, text, "label")
-            elif kind == "number":
-                column = self._numbers(name, text, found)
+        chosen = self.options.types
+        kinds: list[ColumnType] = []
+        surveys: dict[str, Survey] = {}
+        for name, text in zip(names, texts, strict=True):
+            plain = plain_survey(text)
+            if name in chosen or (row_names and not kinds):
+                kinds.append(chosen.get(name, "label"))
             else:
-                column = self._dates(name, text) if kind == "date" else self._text(name, text, kind)
-            unnamed = j == 0 and row_names is None
-            if not chosen and (unnamed or is_id_name(name)) and _identifies(column, unnamed):
-                column = replace(column, type="label", caveat=None)
+                kinds.append("number" if plain else kind_of(text.split(SEPARATOR)))
+            if kinds[-1] == "number":
+                surveys[name] = plain or survey(text)
+                self.marks.update(mark for mark, _ in surveys[name].votes.most_common(1))
+
+        columns: list[Column] = []
+        for name, text, kind in zip(names, texts, kinds, strict=True):
+            said = len(self.notes), len(self.questions)
+            if kind == "number":
+                column = self._numbers(name, text, surveys.pop(name))
+            elif kind == "date":
+                column = self._dates(name, text)
+            else:
+                column = self._category(name, text) if kind == "category" else _label(name, text)
+            if name not in chosen and identifies(column, row_names is None and not columns):
+                column = _label(name, text)
+                del self.notes[said[0] :], self.questions[said[1] :]
             columns.append(column)
         return columns
 
     def _numbers(self, name: str, text: str, found: Survey) -> Column:
         mark = self._decimal_mark(found)
-        if mark is None:
-            example = found.two_ways or ""
-            sign = "," if "," in example else "."
-            message = (
-                f"In “{name}”, {quoted(example)} could be {example.replace(sign, '')} or "
-                f"{example.replace(sign, '.')}. Choose the decimal mark."
-            )
-            question = Question(
-                code="ambiguous_decimal", message=message, option="decimal",
-                choices=choices(DECIMAL_MARKS), column=name, blocking=True,
-            )  # fmt: skip
-            return self._ask(Column(name, "number", read_numbers(text, found, "point")), question)
-        column = Column(name, "number", read_numbers(text, found, mark))
-        grouping = "." if mark == "comma" else ","
-        if found.two_ways and not found.votes and grouping in found.two_ways:
-            message = f"In “{name}”, {quoted(found.two_ways)} was read as a number of thousands."
-            self.notes.append(Note(code="thousands", message=message))
+        column = Column(name, "number", read_numbers(text, found, mark or "point"))
+        if found.two_ways and not found.votes and not self.options.decimal:
+            column = self._ask_decimal_mark(column, found.two_ways, mark)
         if found.unit:
             message = f"The numbers in “{name}” are in {found.unit}, and were read without it."
             self.notes.append(Note(code="unit_removed", message=message))
         return self._check_cells(_warn_of_sentinel(column, self.notes), text)
+
+    def _ask_decimal_mark(self, column: Column, example: str, mark: DecimalMark | None) -> Column:
+        """For a column in which every number could be read both ways."""
+        sign = "," if "," in example else "."
+        thousands, decimal = example.replace(sign, ""), example.replace(sign, ".")
+        as_decimal = mark == ("comma" if sign == "," else "point")
+        if as_decimal and (self.marks or self.delimiter in ("comma", "semicolon")):
+            return column
+        message = f"In “{column.name}”, {quoted(example)} " + (
+            f"could be {thousands} or {decimal}. Choose the decimal mark."
+            if mark is None
+            else f"was read as {decimal if as_decimal else thousands}. If it means "
+            f"{thousands if as_decimal else decimal}, choose the other decimal mark."
+        )
+        question = Question(
+            code="ambiguous_decimal",
+            message=message,
+            option="decimal",
+            choices=choices(DECIMAL_MARKS),
+            column=column.name,
+            blocking=mark is None,
+        )
+        return self._ask(column, question)
 
     def _decimal_mark(self, found: Survey) -> DecimalMark | None:
         """The column's own evidence, then the student's choice, then the rest of the file's."""
@@ -140,14 +151,10 @@ class ColumnReader:
         )
         return self._ask(Column(name, "date", values), question)
 
-    def _text(self, name: str, text: str, kind: ColumnType | None) -> Column:
+    def _category(self, name: str, text: str) -> Column:
         cells = text.split(SEPARATOR)
-        column = text_column(name, "label", cells, MISSING_TEXT)
-        levels, filled = len(column.levels), len(cells) - column.missing
-        nearly_all_differ = levels == filled > 2 or levels > max(20, filled / 2)
-        if kind == "label" or (kind is None and (nearly_all_differ or levels > LIMITS.columns)):
-            return column
-        if levels > LIMITS.columns:
+        column = text_column(name, cells, MISSING_TEXT)
+        if (levels := len(column.levels)) > LIMITS.columns:
             raise Refusal(
                 f"“{name}” has {levels:,} different values, and a category can have at most "
                 f"{LIMITS.columns:,}. Give it another type.",
@@ -161,7 +168,7 @@ class ColumnReader:
                 f"{listing([quoted(spelling) for spelling in merged[:3]])}."
             )
             self.notes.append(Note(code="levels_merged", message=message))
-        return text_column(name, "category", cells, MISSING_TEXT)
+        return column
 
     def _check_cells(self, column: Column, text: str) -> Column:
         """A few unreadable cells count as missing, and are named. Many put the type in doubt."""
@@ -199,35 +206,13 @@ class ColumnReader:
         if question.option != "types" or column.name not in self.options.types:
             self.questions.append(question)
         if question.blocking:
-            return replace(column, problem=question.message)
+            return replace(column, problem=column.problem or question.message)
         return replace(column, caveat=note)
 
 
-def _kind(text: str, found: Survey) -> ColumnType | None:
-    """Numbers or dates, if at least half of the filled cells are. None for text."""
-    total = sum(found.counts.values())
-    if 2 * found.numbers >= total:
-        return "number"
-    cells = text.split(SEPARATOR)
-    gaps = {cell for cell in set(cells) if len(cell) < 40 and level_key(cell) in MISSING_VALUE}
-    filled = [cell for cell in cells if cell not in gaps]
-    if not filled:
-        return None if any(level_key(cell) in ("none", "unknown") for cell in gaps) else "number"
-    if 2 * found.numbers >= len(filled):
-        return "number"
-    glance = filled[:: max(1, len(filled) // _GLANCE)]
-    return "date" if 2 * sum(map(dates.looks_like_date, glance)) >= len(glance) else None
-
-
-def _identifies(column: Column, unnamed: bool) -> bool:
-    """An index has no value twice. A column named as an id may, as in repeated measurements."""
-    values = column.values[~np.isnan(column.values)]
-    if column.type == "date" or column.problem or not len(values) or (values % 1).any():
-        return False
-    distinct = len(np.unique(values))
-    if column.name.casefold() in ("index", "no", "obs", "row") and column.type == "number":
-        return bool(distinct == len(values) and np.ptp(values) < 2 * len(values))
-    return distinct == len(values) or (not unnamed and column.type == "number" and distinct > 2)
+def _label(name: str, text: str) -> Column:
+    gaps = [cell.strip() in MISSING_TEXT for cell in text.casefold().split(SEPARATOR)]
+    return Column(name, "label", np.where(gaps, np.nan, 0.0))
 
 
 def _possible_orders(readings: dict[DateOrder, Floats]) -> list[DateOrder]:

@@ -94,7 +94,7 @@ def _value_length(rows: Rows) -> int:
 
 
 def _cells_hold_several_values(rows: Rows) -> bool:
-    """A tab is then only one more blank in a line of numbers."""
+    """A tab or a wide gap is then only one more blank in a line of numbers."""
 
     def several(cell: str) -> bool:
         return look(cell) != "value" and [look(word) for word in cell.split()[:2]] == ["value"] * 2
@@ -126,5 +126,7 @@ def _blank_separated(head: str, marked: dict[Delimiter, Rows]) -> dict[Delimiter
     only_dates = all(looks_like_date(" ".join(cells)) for cells in data)
     if "tab" in marked or 2 * outside > len(data) or only_dates:
         return {}
-    splits: dict[Delimiter, Rows] = {"spaces": words, "aligned": _split(head, "aligned")}
+    splits: dict[Delimiter, Rows] = {"spaces": words}
+    if not _cells_hold_several_values(aligned := _split(head, "aligned")):
+        splits["aligned"] = aligned
     return {name: rows for name, rows in splits.items() if _width(rows) > 1}

@@ -133,36 +133,50 @@ def _is_title(cells: list[str], valued: frozenset[int]) -> bool:
 def _best_header(
     above: list[Record], first_data: int, width: int, valued: frozenset[int], by_blanks: bool
 ) -> Record | None:
-    """Of the lines above the data, the nearest of those with the most names; never the units."""
-
-    def names(record: Record) -> int:
-        line, cells = record
-        found = looks(cells, valued)
-        if by_blanks and len(cells) > width:
-            return 0
-        if _filled(cells) == 1 and width > 1:
-            lone = "".join(cells).strip()
-            if width > 2 or line + 1 < first_data or (" " in lone and cells[0].strip()):
-                return 0
-        worded = found["word"] or (not found["value"] and "word" in map(look, cells))
-        return (
-            sum(look(cell) != "value" and bool(cell.strip()) for cell in cells[:width])
-            if worded
-            else 0
-        )
-
-    def whole(record: Record) -> bool:
-        """As long as a row, give or take the name of a first column."""
-        return width - 1 <= len(record[1]) and extent(record[1]) <= width
-
-    def are_units(cells: list[str]) -> bool:
-        return 2 * sum(map(is_unit, cells)) >= _filled(cells)
-
-    named = [record for record in above if names(record)]
-    named = [record for record in named if whole(record)] or named
-    while len(named) > 1 and are_units(named[-1][1]) and 2 * names(named[-2]) > names(named[-1]):
+    """Of the lines above the data, the nearest of those with the most names."""
+    counts = {
+        line: _name_count(cells, width, valued)
+        for line, cells in above
+        if not (by_blanks and len(cells) > width)
+        and not _is_caption(cells, width, first_data - line)
+    }
+    named = [(line, cells) for line, cells in above if counts.get(line)]
+    # A header is as long as a row, give or take the name of a first column.
+    named = [(n, c) for n, c in named if width - 1 <= len(c) and extent(c) <= width] or named
+    while len(named) > 1:
+        (upper_line, upper), (lower_line, lower) = named[-2:]
+        units = _are_units(lower) and 2 * counts[upper_line] > counts[lower_line]
+        if not (
+            units or (upper_line + 1 == lower_line and _is_row_with_typo(lower, upper, valued))
+        ):
+            break
         named.pop()
-    return max(reversed(named), key=names, default=None)
+    return max(reversed(named), key=lambda record: counts[record[0]], default=None)
+
+
+def _name_count(cells: list[str], width: int, valued: frozenset[int]) -> int:
+    """The cells that could be names, unless the line has values and no word where they belong."""
+    found = looks(cells, valued)
+    if not found["word"] and (found["value"] or "word" not in map(look, cells)):
+        return 0
+    return sum(bool(cell.strip()) and look(cell) != "value" for cell in cells[:width])
+
+
+def _is_caption(cells: list[str], width: int, distance: int) -> bool:
+    """A lone cell is a header only of one column, or just above two of which one is unnamed."""
+    if _filled(cells) > 1 or width == 1:
+        return False
+    return width > 2 or distance > 1 or " " in cells[0].strip()
+
+
+def _are_units(cells: list[str]) -> bool:
+    return 2 * sum(map(is_unit, cells)) >= _filled(cells)
+
+
+def _is_row_with_typo(cells: list[str], above: list[str], valued: frozenset[int]) -> bool:
+    """Such as "Ann, absent" below "name, score": text, and one word in place of a value."""
+    plain_names = all(re.fullmatch(r"[\w.()-]+", cell.strip()) for cell in above)
+    return len(valued) == 1 < len(cells) == len(above) and plain_names
 
 
 def _commented_header(sample: list[Record], first_data: int, width: int) -> Record | None:

@@ -6,7 +6,8 @@ few shapes, so the rules are tried on the shapes, and `float` alone reads the di
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import nan
 
@@ -14,15 +15,11 @@ import numpy as np
 
 from core.arrays import Floats
 from core.data.reading.options import DecimalMark
+from core.data.reading.vocabulary import MISSING_VALUE, UNITS
+from core.data.table import level_key
 
 # A column is held as one string with this between its cells: a tenth of the memory of a list.
 SEPARATOR = "\0"
-UNITS = frozenset(
-    "s ms µs us ns sec secs seconds min mins minutes h hr hrs hours days yr years "  # noqa: SIM905
-    "m cm mm km µm nm ft in mi g kg mg lb lbs oz l L ml mL mol M N kN J kJ W kW kWh Pa kPa hPa "
-    "MPa bar psi atm V mV A mA Ω ohm Hz kHz K ° °C °F deg rad rpm mph km/h m/s m2 m² m3 m³ "
-    "ppm dB kcal mmHg".split()
-)
 _CURRENCY = r"(?:US|R|A|C)?\$|[€£¥₹₩₽]|USD|EUR|GBP|CHF|kr|zł"
 _NUMBER = re.compile(
     rf"(?P<sign>[-+−–]?) ?(?P<before>{_CURRENCY})? ?(?P<inner>[-−–]?)"
@@ -33,9 +30,11 @@ _DIGITS: dict[DecimalMark, re.Pattern[str]] = {
     "point": re.compile(r"(?:9*|9{1,3}([,'’ ])(?:999\1)*999|99?(?:,99)+,999)(?:\.9*)?"),
     "comma": re.compile(r"(?:9*|9{1,3}([.'’ ])(?:999\1)*999)(?:,9+)?"),
 }
-_TO_SHAPE = str.maketrans("012345678\xa0\u202f\u2009", "999999999   ")
+_TO_SHAPE = str.maketrans("012345678０１２３４５６７８９\xa0\u202f\u2009", "9" * 19 + "   ")
 _PLAIN = re.compile(r" *[-+]?[9.,]+(?:[eE][-+]?9+)? *")
+_SIGNS: dict[DecimalMark, str] = {"point": ".", "comma": ","}
 _LONGEST = 400
+_TOP = 2_000
 
 
 @dataclass(frozen=True)
@@ -67,6 +66,8 @@ def _form(shaped: str) -> Form | None:
     bracketed = text[0] + text[-1] == "()"  # an accountant's minus
     # A spreadsheet marks a number stored as text with a leading apostrophe.
     text = text[1:-1] if bracketed else text.removeprefix("'")
+    if text.endswith("9-") and not bracketed and re.search("[.,]", text):  # and a ledger's
+        text, bracketed = text[:-1], True
     match = _NUMBER.fullmatch(text)
     if not match or bracketed + bool(match["sign"]) + bool(match["inner"]) > 1:
         return None
@@ -109,10 +110,8 @@ class Survey:
     """For each decimal mark, the cells that are numbers under that mark alone."""
     two_ways: str | None
     """A cell such as 1,234, whose value depends on the mark."""
-
-    @property
-    def numbers(self) -> int:
-        return sum(self.counts[shaped] for shaped in self.forms)
+    values: Floats | None = None
+    """The numbers, where the column is so plain that only its top had to be surveyed."""
 
     @property
     def unit(self) -> str:
@@ -123,6 +122,31 @@ class Survey:
         bare = units.pop("", 0)
         unit, count = max(units.items(), key=lambda item: item[1], default=("", 0))
         return unit if count >= bare or re.fullmatch(_CURRENCY, unit) else ""
+
+
+def plain_survey(column: str) -> Survey | None:
+    """The quick way, for a column that `float` reads whole, but for the gaps seen at its top."""
+    top = column if len(column) < _TOP else column[:_TOP].rpartition(SEPARATOR)[0]
+    found = survey(top)
+    marks = {mark for mark, sign in _SIGNS.items() if sign in column}
+    if not found.forms or len(marks) > 1 or marks != set(found.votes) or "_" in column:
+        return None
+    gaps = {cell: "nan" for cell in {"", *top.split(SEPARATOR)} if "9" not in shape(cell)}
+    if not column.isascii() or not all(level_key(gap) in MISSING_VALUE for gap in gaps):
+        return None
+    cells = column.replace(",", ".").split(SEPARATOR)
+    gappy = len(gaps) > 1 or 2 * SEPARATOR in f"\0{column}\0"
+    try:
+        values = _finite(map(float, map(gaps.get, cells, cells) if gappy else cells))
+    except ValueError:
+        return None
+    return replace(found, values=values)
+
+
+def _finite(numbers: Iterable[float]) -> Floats:
+    values = np.fromiter(numbers, np.float64)
+    values[np.isinf(values)] = nan
+    return values
 
 
 def survey(column: str) -> Survey:
@@ -139,14 +163,16 @@ def survey(column: str) -> Survey:
             example = column[start : start + len(shaped)].strip()
     if example and not votes:
         # Nobody writes 0,125 for a hundred and twenty-five.
-        for mark, sign in (("point", r"\."), ("comma", ",")):
-            if re.search(rf"0(?<![\d.,]0){sign}\d", column):
-                votes["point" if mark == "point" else "comma"] += 1
+        votes.update(
+            m for m, sign in _SIGNS.items() if re.search(rf"0(?<![\d.,]0)[{sign}]\d", column)
+        )
     return Survey(forms, counts, votes, example)
 
 
 def read_numbers(column: str, found: Survey, mark: DecimalMark) -> Floats:
     """NaN where a cell is not a number with this decimal mark and the column's unit."""
+    if found.values is not None:
+        return found.values
     unit = found.unit
     # Beside 12%, a bare 0.5 could be 50% or 0.5%.
     allowed = {unit} if unit == "%" else {unit, ""}
@@ -154,22 +180,16 @@ def read_numbers(column: str, found: Survey, mark: DecimalMark) -> Floats:
     plain = column.replace(",", ".") if mark == "comma" else column
     grouping = "." if mark == "comma" else ","
     simple = {s for s in forms if grouping not in s and _PLAIN.fullmatch(s)}
-    if len(simple) == len(found.counts):
-        values = list(map(float, plain.split(SEPARATOR)))
-    else:
-        to_plain = str.maketrans(",−", ".-", grouping + "'’ \xa0\u202f\u2009")
+    to_plain = str.maketrans(",−", ".-", grouping + "'’ \xa0\u202f\u2009")
 
-        def dressed(cell: str, written: Form | None) -> float:
-            if written is None:
-                return nan
-            size = float(cell[written.span[0] : written.span[1]].translate(to_plain))
-            return -size if written.negative else size
+    def dressed(cell: str, written: Form | None) -> float:
+        if written is None:
+            return nan
+        size = float(cell[written.span[0] : written.span[1]].translate(to_plain))
+        return -size if written.negative else size
 
-        pieces = (text.split(SEPARATOR) for text in (shape(column), plain, column))
-        values = [
-            float(digits) if shaped in simple else dressed(cell, forms.get(shaped))
-            for shaped, digits, cell in zip(*pieces, strict=True)
-        ]
-    numbers = np.array(values, dtype=np.float64)
-    numbers[np.isinf(numbers)] = nan
-    return numbers
+    pieces = (text.split(SEPARATOR) for text in (shape(column), plain, column))
+    return _finite(
+        float(digits) if shaped in simple else dressed(cell, forms.get(shaped))
+        for shaped, digits, cell in zip(*pieces, strict=True)
+    )

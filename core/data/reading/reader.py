@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from core.data.description import Description, preview, suggest, summarise
+from core.data.description import PREVIEW_ROWS, Description, preview, suggest, summarise
 from core.data.reading.body import Body, read_body
 from core.data.reading.columns import ColumnReader
 from core.data.reading.delimiter import declared_delimiter, find_delimiter
@@ -104,7 +104,9 @@ def read_table(data: bytes, options: Options | None = None) -> Reading:
     description = Description(
         rows=table.rows,
         columns=[summarise(column) for column in columns],
-        preview=preview(table),
+        preview=preview(
+            table, [text.split(SEPARATOR, PREVIEW_ROWS)[:PREVIEW_ROWS] for _, text in kept]
+        ),
         suggested=suggest(table),
         used=used,
         choices=offered,
@@ -175,9 +177,13 @@ def _header_choices(head: list[Record], layout: Layout) -> list[Choice]:
 
 
 def _uneven_rows(body: Body) -> list[Note]:
-    """Rows of the wrong length may be data that was lost, so every fit mentions them."""
-    ragged = [account for account in body.left_out() if account.reason == "ragged"]
-    notes = [Note(code="lines_left_out", message=account.message) for account in ragged]
+    """Rows of the wrong length may be lost data, and text between rows may start a second table."""
+    notes = [
+        Note(code="lines_left_out", message=account.message)
+        for account in body.left_out()
+        if account.reason == "ragged"
+        or (account.reason == "footer" and account.lines[0] < body.lines[-1])
+    ]
     padding = body.padding_note()
     return [*notes, padding] if padding else notes
 

@@ -25,6 +25,7 @@ _CELL = {
     "spaces": re.compile(_QUOTED + r"|\S++(?:(?<![)\]\d]) [(\[][^\s\d][^\s)\]]{0,12}[)\]])?"),
     "aligned": re.compile(_QUOTED + r"|\S++(?: \S++)*+"),
 }
+_RULE = re.compile(r"\s*+(?:[:+|]*+[-=]{3}[-=+:| ]*+)?\s*+")
 _SAMPLE_ROWS = 400
 _SAMPLE_CELLS = 40_000
 
@@ -78,14 +79,10 @@ def _unquoted(cell: str) -> str:
 
 
 def is_blank(cells: list[str]) -> bool:
-    """Empty, or only a rule drawn with dashes."""
-    text = "".join(cells).strip()
-    return not text or (
-        len(text) > 4
-        and "---" in text.replace("=", "-")
-        and not text.strip("-=+|: ")
-        and all(len(cell.strip()) != 1 for cell in cells)
-    )
+    """Empty, or only decoration: a rule drawn with dashes, or the fence round pasted Markdown."""
+    if not "".join(cells).strip() or cells[0].startswith("```"):
+        return True
+    return all(_RULE.fullmatch(cell) for cell in cells)
 
 
 def is_comment(cells: list[str]) -> bool:

@@ -73,7 +73,7 @@ def convert(data: bytes, request: Request, out: io.TextIOWrapper) -> dict[str, o
     def load(name: str) -> CalamineSheet:
         if archive and name in parts:
             _require_near_cells(archive, parts[name], name, request)
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         request.require_size(name, *(last + 1 for last in sheet.end or (0, 0)))
         return sheet
 
@@ -170,8 +170,8 @@ def main() -> None:
             answer = dict(zip(("refusal", "field"), error.args, strict=True))
         except (CalamineError, zipfile.BadZipFile):
             message = (
-                "The file is not a workbook that can be opened: it may be damaged, locked with a "
-                "password, or another kind of archive. Save the table as xlsx or CSV UTF-8."
+                "The file is not a workbook that can be opened: it may be damaged, too large, "
+                "locked with a password, or another kind of archive. Save the table as CSV UTF-8."
             )
             answer = {"refusal": message, "field": "file"}
         out.write("\n" + json.dumps(answer))

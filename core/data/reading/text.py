@@ -16,9 +16,12 @@ _MOST_LINES = 2 * LIMITS.rows + 10_000
 
 def decode(data: bytes) -> tuple[str, list[Note]]:
     """The text of a file in UTF-8, UTF-16 or Windows-1252, with one kind of line end."""
-    match = from_bytes(
+    matches = from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False, threshold=10
-    ).best()
+    )
+    # Nearly any bytes are valid Windows-1252, so it comes last. The high threshold stops the
+    # library from rejecting a short table for being full of signs and digits.
+    match = min(matches, key=lambda found: found.encoding == "cp1252", default=None)
     if match is None or "\0" in (text := str(match)):
         raise Refusal(
             "The file is not text in a known encoding, nor a workbook. Open it in a spreadsheet "

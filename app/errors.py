@@ -1,6 +1,8 @@
 """Every refusal as JSON: {"detail": [{"loc", "msg", "type"}]}, in a student's words."""
 
-from collections.abc import Mapping, Sequence
+import logging
+import traceback
+from collections.abc import Sequence
 from typing import Any
 
 from fastapi import FastAPI, Request
@@ -19,6 +21,15 @@ _PLAIN = {
     "finite_number": "is NaN or infinite. Give a finite number, or null for a missing value",
     "missing": "is missing",
 }
+# What the framework says by itself.
+_TERSE = {
+    "Not Found": "There is nothing at this address. /docs lists what there is.",
+    "Method Not Allowed": "This address does not take that method. /docs lists those it takes.",
+}
+_OUR_FAULT = (
+    "Something went wrong inside Fitscope, through no fault of yours. Try other settings, and tell "
+    "whoever runs the server."
+)
 
 
 class Problem(BaseModel):
@@ -31,25 +42,49 @@ class Problems(BaseModel):
     detail: list[Problem]
 
 
-def refuse(
-    status: int, problems: list[Problem], headers: Mapping[str, str] | None = None
-) -> JSONResponse:
+def documented(meanings: dict[int, str]) -> dict[int | str, dict[str, Any]]:
+    """Refusals by status, as a route's `responses`."""
+    return {code: {"model": Problems, "description": text} for code, text in meanings.items()}
+
+
+def busy(retry_after: int) -> HTTPException:
+    message = "The server is busy with other people's work. Try again in a few seconds."
+    return HTTPException(503, message, {"Retry-After": str(retry_after)})
+
+
+def out_of_memory() -> HTTPException:
+    message = "The server ran out of memory for this. Use fewer rows, inputs or terms."
+    return HTTPException(503, message)
+
+
+def refusal_for(error: Exception) -> JSONResponse:
+    """The answer to any exception. One that nobody expected is also logged."""
+    status, headers = 422, None
+    if isinstance(error, MemoryError):
+        error = out_of_memory()
+    if isinstance(error, Refusal):
+        problems = [_problem(("body", *error.loc), error.message, error.code)]
+    elif isinstance(error, RequestValidationError):
+        problems = _explain(error.errors())
+    elif isinstance(error, HTTPException):
+        status, headers = error.status_code, error.headers
+        problems = [_problem((), _TERSE.get(error.detail, error.detail), f"http_{status}")]
+    else:
+        # An exception's message may quote the request, so only its type and place are logged.
+        place = "".join(traceback.format_tb(error.__traceback__))
+        logging.getLogger("fitscope").error("Unexpected %s at\n%s", type(error).__name__, place)
+        status, problems = 500, [_problem((), _OUR_FAULT, "http_500")]
     return JSONResponse(Problems(detail=problems).model_dump(), status, headers)
 
 
 def answer_errors_in_json(app: FastAPI) -> None:
-    @app.exception_handler(Refusal)
-    async def refusal(_: Request, error: Refusal) -> JSONResponse:
-        return refuse(422, [_problem(("body", *error.loc), error.message, error.code)])
+    """Any other exception reaches `app.guards.Safety`, which answers it in the same way."""
 
-    @app.exception_handler(RequestValidationError)
-    async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
-        return refuse(422, _explain(error.errors()))
+    async def answer(_: Request, error: Exception) -> JSONResponse:
+        return refusal_for(error)
 
-    @app.exception_handler(HTTPException)
-    async def http(_: Request, error: HTTPException) -> JSONResponse:
-        problem = _problem((), str(error.detail), f"http_{error.status_code}")
-        return refuse(error.status_code, [problem], error.headers)
+    for kind in (Refusal, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, answer)
 
 
 def _problem(loc: Sequence[str | int], message: str, code: str) -> Problem:

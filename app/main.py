@@ -1,40 +1,59 @@
-"""The application: routes, error handling and the store, put together."""
+"""The application: routes, guards, lanes and the store, put together."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI
-from fastapi_offline import FastAPIOffline
 
 from app.config import Config
-from app.errors import Problems, answer_errors_in_json
-from app.routes import catalog, datasets, experiments, pages
-from app.store import Store
+from app.errors import answer_errors_in_json, documented
+from app.guards import guard
+from app.routes import catalog, datasets, docs, experiments, export, pages
+from app.warm_up import warm_up
+from app.work.job import open_store
+from app.work.lanes import Lanes
+
+_ANY_ROUTE = {
+    400: "The body could not be read.",
+    403: "A page of another site sent it.",
+    413: "The body is too large.",
+    422: "The cause, and the remedy.",
+    500: "A fault in Fitscope.",
+    503: "The server is busy. Wait for the seconds in Retry-After.",
+}
 
 
 def create_app(config: Config | None = None) -> FastAPI:
     config = config or Config()
-    config.data_dir.mkdir(parents=True, exist_ok=True)
-    store = Store(config.store_url, config.store_mb * 2**20, config.cache_mb * 2**20)
-
-    @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        yield
-        store.close()
-
-    app: FastAPI = FastAPIOffline(
+    app = FastAPI(
         title="Fitscope",
         version=version("fitscope"),
         summary="Fits, cross-validation, bias and variance, and regularization paths, as JSON.",
-        lifespan=lifespan,
+        servers=[{"url": config.prefix}] if config.prefix else None,
+        lifespan=_lifespan,
+        docs_url=None,
         redoc_url=None,
-        responses={422: {"model": Problems, "description": "The cause, and the remedy."}},
+        redirect_slashes=False,  # the redirect would lose a proxy's path prefix
+        responses=documented(_ANY_ROUTE),
     )
     app.state.config = config
-    app.state.store = store
+    app.state.store = open_store(config)
+    app.state.lanes = Lanes(app.state.store)
     answer_errors_in_json(app)
-    for routes in (experiments, datasets, catalog, pages):
+    guard(app, config)
+    for routes in (experiments, export, datasets, catalog, pages, docs):
         app.include_router(routes.router)
     pages.mount_assets(app)
+    docs.mount_assets(app)
     return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    """A server accepts no connection, not even for /healthz, until this yields."""
+    await warm_up(app)
+    app.state.lanes.use_helpers(app.state.config)
+    yield
+    app.state.lanes.close()
+    app.state.store.close()

@@ -1,36 +1,33 @@
 """One route for each experiment."""
 
-from collections.abc import Callable
-from typing import Annotated, Any
+from functools import partial
 
-from fastapi import APIRouter, Body, Request, Response
+from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
-from core.data.load import load
-from core.experiments.catalog import EXPERIMENTS, Entry
+from app.store import Store
+from app.work.route import add_job_route
+from app.work.rows import rows_of
+from core.experiments.catalog import EXPERIMENTS
 from core.settings.evaluation import Experiment
 
 router = APIRouter(tags=["experiments"])
 
 
-def _endpoint(entry: Entry) -> Callable[..., Response]:
-    def answer(request: Request, body: BaseModel) -> Response:
-        if isinstance(body, Experiment):
-            result = entry.run(body, load(body.data, request.app.state.store.table))
-        else:
-            result = entry.run(body)
-        return Response(result.model_dump_json(), media_type="application/json")
-
-    examples: Any = {name: {"value": value} for name, value in entry.examples.items()}
-    answer.__annotations__["body"] = Annotated[entry.request, Body(openapi_examples=examples)]
-    return answer
+def _run(name: str, request: BaseModel, store: Store) -> Response:
+    run = EXPERIMENTS[name].run
+    rows = [rows_of(request, store)] if isinstance(request, Experiment) else []
+    result = run(request, *rows)
+    return Response(result.model_dump_json(), media_type="application/json")
 
 
 for name, entry in EXPERIMENTS.items():
-    router.add_api_route(
+    add_job_route(
+        router,
         f"/{name}",
-        _endpoint(entry),
-        methods=["POST"],
+        entry.request,
+        partial(_run, name),
+        entry.examples,
         response_model=entry.result,
         name=name,
         summary=entry.summary,

@@ -1,0 +1,1 @@
+"""Running experiments and other work so that a large job never holds up a small one."""

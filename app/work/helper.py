@@ -1,0 +1,96 @@
+"""A process of low priority that runs one job at a time, as its worker sees it."""
+
+import logging
+import multiprocessing
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+
+from fastapi import Response
+
+from app.config import Config
+from app.errors import out_of_memory
+from app.work.helper_process import serve
+from app.work.job import Interrupted, Job
+from core.progress import Listener
+
+# A job that must end, and reaches no checkpoint for this long, is killed with its process.
+_SILENCE = 2.0
+
+
+class Helper:
+    """Starts when first asked for, and again after it has been killed. For one thread's use."""
+
+    _pipe: Connection
+
+    def __init__(self, config: Config, niceness: int) -> None:
+        self.process: BaseProcess | None = None
+        self._config = config
+        self._niceness = niceness
+        self._ready = False
+
+    def is_ready(self, within: float = 0) -> bool:
+        if self._ready and self.process and not self.process.is_alive():
+            self.stop()
+        if not self.process:
+            self._start()
+        with self._noticing_death():
+            if not self._ready and self._pipe.poll(within):
+                self._ready = self._pipe.recv()
+        return self._ready
+
+    def attempt(self, job: Job, listener: Listener) -> Response:
+        """Like `app.work.job.attempt`. The helper asks at each checkpoint whether to go on."""
+        with self._noticing_death():
+            self._pipe.send(job)
+            while not isinstance(message := self._next_message(listener), Response):
+                method, value = message
+                try:
+                    getattr(listener, method)(value)
+                except Interrupted:
+                    self._pipe.send(False)
+                    raise
+                self._pipe.send(True)
+        return message
+
+    def stop(self) -> None:
+        if self.process:
+            self.process.kill()
+            self.process.join()
+            self._pipe.close()
+        self.process, self._ready = None, False
+
+    def _start(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        with theirs:
+            process = context.Process(target=serve, args=(theirs, self._config), daemon=True)
+            process.start()
+        self.process = process
+        if process.pid and hasattr(os, "setpriority"):  # not on Windows
+            ours = os.getpriority(os.PRIO_PROCESS, 0)
+            os.setpriority(os.PRIO_PROCESS, process.pid, ours + self._niceness)
+
+    def _next_message(self, listener: Listener) -> Response | tuple[str, float | None]:
+        try:
+            while not self._pipe.poll(_SILENCE):
+                listener.reach(None)
+        except Interrupted:
+            self.stop()
+            raise
+        message: Response | tuple[str, float | None] = self._pipe.recv()
+        return message
+
+    @contextmanager
+    def _noticing_death(self) -> Iterator[None]:
+        """The usual cause is the system, which ends the largest process when memory runs out."""
+        try:
+            yield
+        except (EOFError, OSError):
+            self.stop()
+            logging.getLogger("fitscope").error(
+                "A helper process died, perhaps for lack of memory."
+            )
+            raise out_of_memory() from None

@@ -3,31 +3,32 @@
 import json
 from collections.abc import AsyncGenerator
 from contextlib import suppress
+from functools import partial
 from typing import Annotated, Any
 
-from anyio import CapacityLimiter, to_thread
-from anyio.lowlevel import RunVar
-from fastapi import APIRouter, Header, HTTPException, Request
+from fastapi import APIRouter, Header, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 from starlette.datastructures import FormData, UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import ClientDisconnect
 
-from app.errors import Problems
+from app.errors import documented
 from app.store import NO_SUCH_TABLE, Store, StoreFull
+from app.work.answer import Answer
 from core.data.builtin import BUILTIN, builtin_description
 from core.data.description import Description
 from core.data.reading.options import Options
 from core.data.reading.reader import TOO_LARGE, read_table
+from core.data.reading.workbook import is_workbook
 from core.limits import LIMITS
 from core.messages import Refusal
+from core.progress import checkpoint
 
 router = APIRouter(tags=["Tables"])
 
 _LARGEST_BODY = LIMITS.file_bytes + 2**19
 _HOW_TO_SEND = 'Send the table as multipart/form-data, as one file in the field "file".'
-_READERS = RunVar[CapacityLimiter]("readers")
 
 
 class TableInfo(Description):
@@ -55,10 +56,6 @@ class _InMemoryParser(MultiPartParser):
         self.ended = True
 
 
-def _problems(meanings: dict[int, str]) -> dict[int | str, dict[str, Any]]:
-    return {code: {"model": Problems, "description": text} for code, text in meanings.items()}
-
-
 def _form_schema() -> dict[str, Any]:
     fields = Options.model_json_schema()["properties"]
     file = {"type": "string", "format": "binary", "description": "CSV, TSV, text or a workbook."}
@@ -71,11 +68,12 @@ def _form_schema() -> dict[str, Any]:
 @router.post(
     "/datasets",
     status_code=201,
+    response_model=Uploaded,
     summary="Upload a table",
     openapi_extra=_form_schema(),
-    responses=_problems({413: "The file is too large.", 503: "The store is full."}),
+    responses=documented({413: "The file is too large.", 503: "The store is full."}),
 )
-async def upload(request: Request) -> Uploaded:
+async def upload(request: Request) -> Response:
     """Anyone who has the id can see the table. To read the file another way, upload it again."""
     form = await _form(request)
     try:
@@ -88,12 +86,12 @@ async def upload(request: Request) -> Uploaded:
     if len(data) > LIMITS.file_bytes:
         raise HTTPException(413, TOO_LARGE)
     title = "".join(filter(str.isprintable, file.filename or ""))[:200] or "Uploaded table"
-    store: Store = request.app.state.store
-    return await to_thread.run_sync(_keep, store, data, options, title, limiter=_readers())
+    seconds = 0.1 + 4e-7 * len(data) if is_workbook(data) else 1e-7 * len(data)
+    return Answer(partial(_keep, data, options, title), expected=seconds)
 
 
 @router.get(
-    "/datasets/{id}", summary="Describe a table", responses=_problems({404: "No such table."})
+    "/datasets/{id}", summary="Describe a table", responses=documented({404: "No such table."})
 )
 def describe(id: str, request: Request) -> TableInfo:
     """A built-in table, or an upload."""
@@ -112,7 +110,7 @@ def describe(id: str, request: Request) -> TableInfo:
     "/datasets/{id}",
     status_code=204,
     summary="Delete an upload",
-    responses=_problems({403: "Not the table's key.", 404: "No such table."}),
+    responses=documented({403: "Not the table's key.", 404: "No such table."}),
 )
 def delete(id: str, request: Request, x_delete_key: Annotated[str, Header()] = "") -> None:
     if id in BUILTIN:
@@ -166,15 +164,10 @@ def _options(form: FormData) -> Options:
         raise RequestValidationError(problems) from None
 
 
-def _readers() -> CapacityLimiter:
-    """Files are read two at a time, which bounds memory and leaves threads free for fits."""
-    limiter = _READERS.get(None) or CapacityLimiter(2)
-    _READERS.set(limiter)
-    return limiter
-
-
-def _keep(store: Store, data: bytes, options: Options, title: str) -> Uploaded:
+def _keep(data: bytes, options: Options, title: str, store: Store) -> Response:
     reading = read_table(data, options)
+    # If the client has left, stop here: nobody would ever have the key to delete the table.
+    checkpoint()
     try:
         id, key = store.add(reading, title)
     except StoreFull:
@@ -183,4 +176,5 @@ def _keep(store: Store, data: bytes, options: Options, title: str) -> Uploaded:
             "The server's store is full, and has no room for this table. Delete an upload that "
             "you no longer need, or ask whoever runs the server for more room.",
         ) from None
-    return Uploaded(id=id, delete_key=key, title=title, **dict(reading.description))
+    answer = Uploaded(id=id, delete_key=key, title=title, **dict(reading.description))
+    return Response(answer.model_dump_json(), 201, media_type="application/json")

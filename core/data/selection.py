@@ -2,7 +2,6 @@
 
 import difflib
 import threading
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,10 +9,11 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
-from core.data.table import Column, Table, text_column
+from core.data.inline import inline_columns
+from core.data.table import Column, Table, require_distinct
 from core.data.targets import as_classes, default_task, likely_target
 from core.limits import LIMITS
-from core.messages import Note, Refusal, counted, listing
+from core.messages import Note, Refusal, listing
 from core.models.inputs import Input
 from core.settings.data import Inline
 from core.settings.fields import Task
@@ -46,18 +46,8 @@ def select(
 
 def from_inline(data: Inline) -> Dataset:
     """The complete rows among those given in a request."""
-    if len(data.x) != len(data.y):
-        raise Refusal(
-            f"x has {counted(len(data.x), 'row')} and y has {len(data.y):,}. Give one y for each "
-            "row of x, with null where it is missing.",
-            "data", "y",
-        )  # fmt: skip
-    if not data.x:
-        raise Refusal("There are no points yet. Add some to x and y.", "data", "x")
-    x = _inline_x(data.x)
-    names = _inline_names(data.names, x.shape[1])
-    columns = [Column(name, "number", x[:, j]) for j, name in enumerate(names)]
-    return _dataset(columns, _inline_y(data.y), data.task, data.positive, ("x", "y"))
+    features, target = inline_columns(data)
+    return _dataset(features, target, data.task, data.positive, ("x", "y"))
 
 
 def default_features(table: Table, target: str | None) -> list[Column]:
@@ -101,7 +91,7 @@ def _features(
                 "the features.",
                 "data", "features",
             )  # fmt: skip
-        _require_distinct(names, "features")
+        require_distinct(names, "features")
         return _usable(table, names, "features"), []
     columns = default_features(table, target.name)
     taken = {target, *columns}
@@ -134,12 +124,6 @@ def _usable(table: Table, names: Sequence[str], field: str) -> list[Column]:
                 "data", field,
             )  # fmt: skip
     return [columns[name] for name in names]
-
-
-def _require_distinct(names: Sequence[str], field: str) -> None:
-    for name, count in Counter(names).items():
-        if count > 1:
-            raise Refusal(f"“{name}” is in {field} twice. Give each name once.", "data", field)
 
 
 def _dataset(
@@ -264,49 +248,3 @@ def _remember(table: Table, key: object, dataset: Dataset) -> None:
         kept[key] = dataset
         while len(kept) > _REMEMBERED or sum(map(size, kept.values())) > table.selection_bytes:
             del kept[next(iter(kept))]
-
-
-def _inline_x(rows: Sequence[float | list[float | None] | None]) -> Floats:
-    widths = [len(row) if isinstance(row, list) else None if row is None else 1 for row in rows]
-    width = next((w for w in widths if w is not None), 1)
-    for i, found in enumerate(widths):
-        if found not in (width, None):
-            raise Refusal(
-                f"Row {i + 1:,} of x has {counted(found or 0, 'number')}, but earlier rows have "
-                f"{width:,}. Make every row as long, with null for a missing value.",
-                "data", "x", i,
-            )  # fmt: skip
-    if not 1 <= width <= LIMITS.columns or width * len(rows) > LIMITS.cells:
-        raise Refusal(
-            f"x has {counted(len(rows), 'row')} of {width:,} numbers. Give 1 to "
-            f"{LIMITS.columns:,} in each row, and at most {LIMITS.cells:,} in all.",
-            "data", "x",
-        )  # fmt: skip
-    full = [row if isinstance(row, list) else [row] * width for row in rows]
-    return np.array(full, dtype=np.float64)
-
-
-def _inline_names(names: list[str] | None, width: int) -> list[str]:
-    if names is None:
-        return ["x"] if width == 1 else [f"x{j + 1}" for j in range(width)]
-    if len(names) != width or not all(name.strip() for name in names):
-        raise Refusal(
-            f"x has {counted(width, 'column')}, so give {counted(width, 'name')}, none of them "
-            "empty.",
-            "data", "names",
-        )  # fmt: skip
-    _require_distinct(names, "names")
-    return names
-
-
-def _inline_y(values: Sequence[float | str | None]) -> Column:
-    texts = [i for i, value in enumerate(values) if isinstance(value, str)]
-    if not texts:
-        return Column("y", "number", np.array(values, dtype=np.float64))
-    if len(texts) + values.count(None) < len(values):
-        raise Refusal(
-            f"y mixes numbers with text, such as “{values[texts[0]]}” in row {texts[0] + 1:,}. "
-            "Give all numbers or all class names, with null for a missing value.",
-            "data", "y", texts[0],
-        )  # fmt: skip
-    return text_column("y", [str(value or "") for value in values], missing=[""])

@@ -13,7 +13,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.data.dataset import Dataset
-from core.messages import Note
+from core.messages import Note, Refusal
 
 ColumnType = Literal["number", "category", "date", "label"]
 
@@ -65,6 +65,13 @@ class Table:
             1000 + column.values.nbytes + sum(map(sys.getsizeof, column.levels))
             for column in self.columns
         )
+
+
+def require_distinct(names: Sequence[str], field: str) -> None:
+    """`field` is the part of the request's data block that lists the names."""
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise Refusal(f"“{name}” is in {field} twice. Give each name once.", "data", field)
 
 
 def number_text(value: float) -> str:

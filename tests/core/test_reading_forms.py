@@ -90,6 +90,8 @@ def refusal(text, **options):
         CLEAN + "(3 rows)\n",
         CLEAN + "3 rows selected\n",
         CLEAN + "\x1a",
+        CLEAN.replace("y\n", "y\n-,-\n"),
+        CLEAN.replace("y\n", "y\nseconds,in cm\n"),
         "```csv\n" + CLEAN + "```\n",
     ],
 )
@@ -142,6 +144,11 @@ def test_what_is_left_out_is_listed_with_its_lines():
 def test_average_is_a_level_when_other_rows_have_it_and_a_summary_when_not():
     assert read("grade,n\nGood,1\nAverage,2\nGood,3\nAverage,4").table.rows == 4
     assert read("grade,n\nGood,1\nPoor,2\nGood,3\nAverage,2").table.rows == 3
+
+
+def test_a_total_without_a_label_is_pointed_out():
+    assert "line 5" in read(CLEAN + "7,4.75").table.columns[1].caveat.message
+    assert read(CLEAN + "7,5").table.columns[1].caveat is None
 
 
 def test_uneven_rows_are_mentioned_by_every_fit():

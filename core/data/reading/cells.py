@@ -7,7 +7,11 @@ from core.data.reading.numbers import looks_like_number
 from core.data.reading.vocabulary import MISSING_VALUE, UNITS
 from core.data.table import level_key
 
-_TYPE_NAMES = {"float", "int", "integer", "double", "numeric", "string", "text", "unit", "units"}
+_SPELLED_OUT = (
+    {"metre", "meter", "second", "gram", "kilogram", "newton", "volt", "ampere", "joule", "watt"}
+    | {"litre", "liter", "degree", "celsius", "kelvin", "percent", "dollar", "euro", "unit"}
+    | {"float", "int", "integer", "double", "numeric", "string"}
+)
 
 Look = Literal["missing", "value", "word", "other"]
 
@@ -25,8 +29,8 @@ def is_unit(cell: str) -> bool:
     """Such as kg, m/s, [anything] or (anything)."""
     text = cell.strip()
     return (
-        text in UNITS
-        or text.casefold() in _TYPE_NAMES
+        text.removeprefix("in ") in UNITS
+        or text.casefold().removeprefix("in ").removesuffix("s") in _SPELLED_OUT
         or text[:1] + text[-1:] in ("()", "[]", "<>")
         or (len(text) <= 8 and " " not in text and any(sign in text for sign in "/°²³^%$€£"))
     )

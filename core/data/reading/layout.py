@@ -183,7 +183,7 @@ def _commented_header(sample: list[Record], first_data: int, width: int) -> Reco
     """The comment just above the data, if it has a name for each column: numpy writes it so."""
     for line, cells in [record for record in sample if record[0] < first_data][-1:]:
         first = cells[0].strip()
-        if len(cells) != width or not re.fullmatch(r"#|# of .*", first):
+        if len(cells) != width or not re.fullmatch(r"#|# of .*|% .*", first):
             first = first.lstrip("#/% ")
         names = [first, *cells[1:]] if first else cells[1:]
         if is_comment(cells) and len(names) == width and "value" not in map(look, names):

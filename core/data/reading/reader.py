@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from core.data.description import PREVIEW_ROWS, Description, preview, suggest, summarise
 from core.data.reading.body import Body, read_body
 from core.data.reading.columns import ColumnReader
@@ -77,6 +79,7 @@ def read_table(data: bytes, options: Options | None = None) -> Reading:
 
     questions = [question for question in (shift, _header_question(layout)) if question]
     doubts = [Note(code=q.code, message=q.message) for q in questions] + _uneven_rows(body)
+    doubts += _unlabelled_total(columns, body.lines[-1])
     if doubts:
         columns = [replace(column, caveat=column.caveat or doubts[0]) for column in columns]
     table = Table(tuple(columns), likely_target(columns))
@@ -186,6 +189,28 @@ def _uneven_rows(body: Body) -> list[Note]:
     ]
     padding = body.padding_note()
     return [*notes, padding] if padding else notes
+
+
+def _unlabelled_total(columns: list[Column], line: int) -> list[Note]:
+    """A last row that sums the rows above it. That may be chance, so the row stays."""
+    numbers = [c.values for c in columns if c.type == "number" and not np.isnan(c.values[-1])]
+    with np.errstate(over="ignore", invalid="ignore"):
+        sums = [
+            np.isclose(v[-1], np.nansum(v[:-1]), rtol=1e-6, atol=0) and v[-1] != 0 for v in numbers
+        ]
+    # A lone 1 among 0s is the sum of any other lone 1, so a value seen before proves nothing.
+    if (
+        len(columns[0].values) < 4
+        or not sums
+        or not all(sums)
+        or all(v[-1] in v[:-1] for v in numbers)
+    ):
+        return []
+    message = (
+        f"The numbers on line {line} are the sums of those above. The row is used; if it is a "
+        "total, remove it from the file."
+    )
+    return [Note(code="possible_total", message=message)]
 
 
 def _labels(columns: list[Column]) -> list[Note]:

@@ -15,10 +15,6 @@ from app.work.ticket import Ticket
 NDJSON = "application/x-ndjson"
 _TICK = 0.25
 _STREAM_AFTER = 0.45
-_STREAM_HEADERS = [
-    (b"content-type", NDJSON.encode()),
-    (b"x-accel-buffering", b"no"),  # or nginx would hold the lines back
-]
 
 
 class Answer(Response):
@@ -75,7 +71,9 @@ class Answer(Response):
     async def _report(self, send: Send) -> None:
         if not self._streaming:
             self._streaming = True
-            await send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
+            # Without the second header, nginx would hold the lines back.
+            headers = [(b"content-type", NDJSON.encode()), (b"x-accel-buffering", b"no")]
+            await send({"type": "http.response.start", "status": 200, "headers": headers})
         line = f'{{"progress":{self._ticket.progress().model_dump_json()}}}\n'
         await send({"type": "http.response.body", "body": line.encode(), "more_body": True})
 

@@ -18,10 +18,12 @@ from core.progress import Listener
 
 # A job that must end, and reaches no checkpoint for this long, is killed with its process.
 _SILENCE = 2.0
+# At the lowest priority, a busy server would never let a helper finish its imports.
+_NICENESS_AT_START = 5
 
 
 class Helper:
-    """Starts when first asked for, and again after it has been killed. For one thread's use."""
+    """Starts when first needed, and again after it has been killed. For one thread's use."""
 
     _pipe: Connection
 
@@ -35,10 +37,11 @@ class Helper:
         if self._ready and self.process and not self.process.is_alive():
             self.stop()
         if not self.process:
-            self._start()
+            self.start()
         with self._noticing_death():
             if not self._ready and self._pipe.poll(within):
                 self._ready = self._pipe.recv()
+                self._lower_priority(self._niceness)
         return self._ready
 
     def attempt(self, job: Job, listener: Listener) -> Response:
@@ -62,16 +65,19 @@ class Helper:
             self._pipe.close()
         self.process, self._ready = None, False
 
-    def _start(self) -> None:
+    def start(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         with theirs:
             process = context.Process(target=serve, args=(theirs, self._config), daemon=True)
             process.start()
         self.process = process
-        if process.pid and hasattr(os, "setpriority"):  # not on Windows
+        self._lower_priority(min(self._niceness, _NICENESS_AT_START))
+
+    def _lower_priority(self, by: int) -> None:
+        if self.process and self.process.pid and hasattr(os, "setpriority"):  # not on Windows
             ours = os.getpriority(os.PRIO_PROCESS, 0)
-            os.setpriority(os.PRIO_PROCESS, process.pid, ours + self._niceness)
+            os.setpriority(os.PRIO_PROCESS, self.process.pid, ours + by)
 
     def _next_message(self, listener: Listener) -> Response | tuple[str, float | None]:
         try:

@@ -37,7 +37,7 @@ class Rules:
 
 RULES = (
     Rules(allowed=0.05, patience=0.5, places=500, retry_after=1),
-    Rules(allowed=1, patience=8, places=50, retry_after=2, niceness=5),
+    Rules(allowed=2, patience=10, places=50, retry_after=2, niceness=5),
     Rules(allowed=math.inf, patience=4 * LIMITS.seconds, places=6, retry_after=10, niceness=19),
 )
 # A helper takes seconds to start. Jobs shorter than this run in a thread until it has.
@@ -92,6 +92,9 @@ class Lanes:
         for lane in self.all:
             if lane.rules.niceness:
                 lane.helper = Helper(config, lane.rules.niceness)
+                # Long jobs are rare, and can afford to wait for theirs.
+                if lane is not self.all[-1]:
+                    lane.helper.start()
 
     async def run(self, ticket: Ticket) -> Response:
         for lane in self.all:

@@ -27,7 +27,7 @@ def add_job_route(
 ) -> None:
     """`run` takes a valid `model` and the store. It must survive pickling, as a job must.
 
-    With a `response_model` among the options, the route also offers lines of progress.
+    With a `response_model` among the options it gives JSON, and offers progress. Otherwise, text.
     """
     streams = "response_model" in options
 
@@ -50,6 +50,9 @@ def add_job_route(
     if streams:
         options["response_description"] = Answer.DESCRIPTION
         options["responses"] = {200: {"content": {NDJSON: {}}}}
+    else:
+        options["response_class"] = Response  # a text class would describe refusals as text too
+        options["responses"] = {200: {"content": {"text/plain": {"schema": {"type": "string"}}}}}
     router.add_api_route(path, signature, methods=["POST"], route_class_override=Route, **options)
 
 

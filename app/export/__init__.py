@@ -1,0 +1,1 @@
+"""Experiments written out as scikit-learn scripts that run without Fitscope."""

@@ -18,12 +18,18 @@ _CACHE_ROOT = os.environ.get("NUMBA_CACHE_DIR")
 _FAST = {"reassoc", "contract", "nsz"}
 
 
-def kernel(signature: str | None = None, inline: bool = False) -> Callable[[Function], Function]:
+def kernel(
+    signature: str | None = None, inline: bool = False, once: bool = False, allocates: bool = False
+) -> Callable[[Function], Function]:
     """Compile a function with numba, releasing the interpreter lock while it runs.
 
     A kernel that Python calls gives its `signature`, so it is compiled at import and never in
-    the middle of a request. A helper that only kernels call leaves it out. Machine code is kept
-    between runs when NUMBA_CACHE_DIR names a writable folder.
+    the middle of a request. Machine code is kept between runs when NUMBA_CACHE_DIR names a
+    writable folder.
+
+    A helper that only kernels call gives no signature. It is `inline` if it is part of a loop that
+    should vectorise, and `once` if it has one caller, with which it then compiles sooner. Unless it
+    `allocates` arrays it counts no references to them, which would dominate a small problem.
     """
 
     def compile_(function: Function) -> Function:
@@ -37,6 +43,9 @@ def kernel(signature: str | None = None, inline: bool = False) -> Callable[[Func
             fastmath=_FAST,
             error_model="numpy",
             forceinline=inline,
+            inline="always" if once else "never",
+            _nrt=allocates or signature is not None,
+            no_rewrites=True,
             no_cpython_wrapper=signature is None,
             no_cfunc_wrapper=True,
         )
@@ -46,11 +55,12 @@ def kernel(signature: str | None = None, inline: bool = False) -> Callable[[Func
 
 
 def _fingerprint(module: dict[str, Any]) -> str:
-    """A hash of a module and of those whose kernels it imports.
+    """A hash of a module, its constants, and the modules whose kernels it imports.
 
     numba notices a change only in a kernel's own file, and would serve stale helpers.
     """
     digest = hashlib.sha256(_source(__file__) + _source(module["__file__"]))
+    digest.update(repr([v for v in module.values() if type(v) in (int, float)]).encode())
     helpers = (
         v.py_func for v in module.values() if isinstance(v, numba.core.dispatcher.Dispatcher)
     )

@@ -172,13 +172,11 @@ def _leaves_one_out(plan: Plan, data: Dataset, folding: Folding) -> bool:
 
 
 def _simplest_first(plan: Plan, data: Dataset) -> list[int]:
-    def complexity(k: int) -> tuple[float, float]:
-        value = plan.values[k]
-        if plan.over == "model":
-            return parameter_count(value, data.inputs), -value.lam
-        return -value if plan.over in ("lambda", "l1_ratio", "dropout") else value, 0
-
-    return sorted(range(len(plan.values)), key=complexity)
+    sizes = plan.values
+    if plan.over == "model":
+        sizes = [(parameter_count(model, data.inputs), -model.lam) for model in plan.values]
+    restrains = plan.over in ("lambda", "l1_ratio", "dropout")
+    return sorted(range(len(sizes)), key=sizes.__getitem__, reverse=restrains)
 
 
 def _picture(view: Canvas, plan: Plan, data: Dataset, folding: Folding, refit: Fits) -> CvPicture:

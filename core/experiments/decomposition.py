@@ -28,8 +28,9 @@ class Decomposition:
 
 
 def against_truth(found: Predictions, f: Floats, noise: float) -> Decomposition:
-    """`f` is the truth at the first points of the predictions."""
-    misses = found.fits[..., : len(f)] - f
+    """`f` is the truth at the first points of the predictions, which are overwritten there."""
+    misses = found.fits[..., : len(f)]
+    misses -= f
     median_error = np.median(_mean_product(misses, misses), axis=0) + noise
     from_noise = np.zeros((1, 1))
     if found.noiseless is not None and found.noise_gain is not None:
@@ -56,7 +57,10 @@ def against_truth(found: Predictions, f: Floats, noise: float) -> Decomposition:
 
 
 def out_of_sample(found: Predictions, y: Floats, missed: Bools) -> Decomposition:
-    """Each row, the first of the points, is scored only by the fits that never saw it."""
+    """Each row, the first of the points, is scored only by the fits that never saw it.
+
+    The predictions are overwritten at those points.
+    """
     counts = missed.sum(axis=0)
     usable = counts >= 2
     if not usable.any():
@@ -66,7 +70,8 @@ def out_of_sample(found: Predictions, y: Floats, missed: Bools) -> Decomposition
             "resamples",
         )
     weight = (missed & usable) / np.maximum(counts, 2)
-    misses = found.fits[..., : len(y)] - y
+    misses = found.fits[..., : len(y)]
+    misses -= y
     average = np.einsum("rvi,ri->vi", misses, weight)
     scored = (missed & usable).astype(np.float64)
     squares = np.square(misses)

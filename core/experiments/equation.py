@@ -10,7 +10,7 @@ from core.arrays import Floats
 from core.data.dataset import Dataset
 from core.models.bases import BASES
 from core.models.parsing import parse
-from core.models.polynomial import Polynomial, Reals
+from core.models.polynomial import Polynomial
 from core.settings.fields import Part
 from core.settings.model import Model
 from core.sweep.fits import Weights
@@ -93,10 +93,10 @@ def _sums(model: Model, data: Dataset, weights: Weights, x: Floats) -> Iterator[
             f"({one.name} {'-' if at > 0 else '+'} {abs(at):.15g})" if at else one.name
             for one, at in zip(data.inputs, centre, strict=True)
         ]
-        coefficients: Reals = basis.in_powers(plain, centre[None])[0, 0]
+        coefficients = basis.in_powers(plain, centre[None])[0, 0]
         powers = Polynomial(basis.terms, centre[None], np.ones_like(basis.scale), 0 * basis.nodes)
         columns = np.vstack([ones, powers.columns(x[None])[0]])
-        yield _Sum(["", *basis.terms.names(names)], coefficients.astype(np.float64), columns)
+        yield _Sum(["", *basis.terms.names(names)], coefficients, columns)
 
 
 def _round_centre(data: Dataset) -> Floats:

@@ -13,7 +13,7 @@ from core.models.objective import bounded, expected
 from core.progress import checkpoint, part
 from core.sweep.cost import cost_of
 from core.sweep.fits import PIECE, Fits, Stack
-from core.sweep.plan import Plan, parameter_count
+from core.sweep.plan import Plan
 from core.sweep.run import stack_size, sweep, sweep_sets
 
 
@@ -26,6 +26,8 @@ class Predictions:
     """For fits linear in y: the same, fitted to f(x) itself. One set if x never changes."""
     noise_gain: Floats | None = None
     """With them, (sets, values): the variance of ŷ per unit variance of the noise."""
+    fresh_error: Floats | None = None
+    """For each value, the fits' mean squared error on newly drawn y."""
 
 
 def on_fresh_sets(
@@ -36,8 +38,8 @@ def on_fresh_sets(
     assert truth
     linear = plan.is_linear_in_y and truth.noise is not None
     cost = cost_of(plan, data.inputs, data.task, rows)
-    width = max(parameter_count(model, data.inputs) for model in plan.extremes())
-    numbers = len(plan.values) * len(x) // 4
+    width = plan.most_parameters(data.inputs)
+    numbers = len(plan.values) * len(x)
     if not truth.fixed_x:
         numbers += (rows + len(x)) * width + linear * min(rows, width) * cost.numbers // 4
     found = np.empty((count, len(plan.values), len(x)))

@@ -58,7 +58,7 @@ def _seconds(plan: Plan, data: Dataset, rows: int) -> float:
 
 def _is_sane(plan: Plan, data: Dataset, rows: int, seconds: float) -> bool:
     """A rival is left out if it is slow, or an unpenalised polynomial with too many terms."""
-    model = plan.extremes()[0]
+    model = plan.extremes[0]
     if plan.over == "degree" and not model.lam and parameter_count(model, data.inputs) > rows / 2:
         return False
     try:

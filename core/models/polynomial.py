@@ -8,8 +8,9 @@ the span of the terms matters, so the nodes are then put on training points that
 other (Newton's basis in Leja order). That gives the same fit, accurately, at any degree.
 """
 
+import inspect
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement
 from math import comb
@@ -71,12 +72,15 @@ class Terms:
             for product in self.products
         ]
 
-    def multiply(self, factors: Reals) -> Reals:
-        """For each term, the product of its inputs' `factors`: (..., inputs) to (..., terms)."""
-        result = factors[..., self.recipe[:, 1]]
-        for k in range(len(self.inputs), len(self.products)):
-            result[..., k] *= result[..., self.recipe[k, 0]]
-        return result
+    @cached_property
+    def plain_names(self) -> list[str]:
+        return self.names([column.name for column in self.inputs])
+
+    @cached_property
+    def factors(self) -> Ints:
+        """(intercept + terms, degree): the inputs that each term multiplies, padded with −1."""
+        rows = [p + (-1,) * (self.degree - len(p)) for p in [(), *self.products]]
+        return np.array(rows, dtype=np.int64).reshape(len(rows), self.degree)
 
 
 terms_of = lru_cache(maxsize=64)(Terms)
@@ -104,7 +108,7 @@ class Polynomial:
         return len(self.terms.products)
 
     def names(self) -> list[str]:
-        return self.terms.names([column.name for column in self.terms.inputs])
+        return self.terms.plain_names
 
     def columns(self, x: Floats) -> Floats:
         x = np.ascontiguousarray(x)
@@ -114,29 +118,32 @@ class Polynomial:
         """As learnt from the first set."""
         return Polynomial(self.terms, self.origin[:1], self.scale[:1], self.nodes[:1])
 
-    def about(self, centre: Reals | float) -> "Polynomial":
+    def about(self, centre: Floats | float) -> "Polynomial":
         """The powers of x − centre, for one centre or one per set and input."""
         nodes = (centre - self.origin) * self.scale
-        return replace(self, nodes=np.repeat(nodes[..., None], self.terms.degree, axis=-1))
+        nodes = nodes[..., None].repeat(self.terms.degree, axis=-1)
+        return Polynomial(self.terms, self.origin, self.scale, nodes)
 
     def rewrite(self, coefficients: Reals, other: "Polynomial") -> Reals:
         """The same polynomials in `other`'s terms. Both are (sets, any, intercept + terms)."""
         sets, inputs, degree = self.nodes.shape
-        result = np.zeros((sets, coefficients.shape[1], self.width + 2), coefficients.dtype)
-        result[..., :-1] = coefficients
+        result = np.empty((sets, coefficients.shape[1], self.width + 2), coefficients.dtype)
+        result[..., :-1], result[..., -1] = coefficients, 0
         if degree == 0:
             return result[..., :-1]
-        gaps = other.nodes[..., None, :].astype(result.dtype) - self.nodes[..., None]
-        straight = np.ones(inputs, dtype=bool)
-        straight[self.terms.curved] = False
-        result[..., :1] += result[..., 1 : inputs + 1] @ (gaps[..., 0, 0] * straight)[..., None]
-        # change[a, b] is the weight of their term b in our term a, input by input. It follows from
-        # (u − our node a) · their term b = their term b+1 + (their node b − our node a) · term b.
+        ours, theirs = (one.nodes.astype(result.dtype, copy=False) for one in (self, other))
+        if len(self.terms.curved) < inputs:
+            shifts = theirs[..., :1] - ours[..., :1]
+            shifts[:, self.terms.curved] = 0
+            result[..., :1] += result[..., 1 : inputs + 1] @ shifts
+        if not self.terms.curved:
+            return result[..., :-1]
         change = np.zeros((sets, inputs, degree + 1, degree + 1), result.dtype)
-        change[..., 0, 0] = 1
-        for a in range(degree if self.terms.curved else 0):
-            change[..., a + 1, 1:] = change[..., a, :-1]
-            change[..., a + 1, :-1] += change[..., a, :-1] * gaps[..., a, :]
+        # Compiled code has no extra precision, so for that the same loops run as plain Python.
+        fill = _fill_change if result.dtype == np.float64 else inspect.unwrap(_fill_change)
+        fill(ours, theirs, change)
+        if inputs == 1:
+            return result[..., :-1] @ change[:, 0]
         for j, ladders in self.terms.ladders.items():
             rungs = result[..., ladders]
             moved = rungs.reshape(sets, -1, degree + 1) @ change[:, j]
@@ -144,12 +151,39 @@ class Polynomial:
             result[..., -1] = 0
         return result[..., :-1]
 
-    def in_powers(self, coefficients: Reals, centre: Reals | float = 0.0) -> Reals:
-        """As `rewrite`, into powers of x − centre in x's own units, with extra precision."""
-        long = np.longdouble
-        result = self.rewrite(coefficients.astype(long), self.about(np.asarray(centre, long)))
-        result[..., 1:] *= self.terms.multiply(self.scale.astype(long))[:, None]
-        return result
+    def in_powers(self, coefficients: Reals, centre: Floats | float = 0.0) -> Floats:
+        """As `rewrite`, into powers of x − centre in x's own units. NaN where no float holds one."""
+        scaled = self.rewrite(coefficients, self.about(centre)).astype(np.float64, copy=False)
+        exponents = self.exponents()[:, None]
+        if np.abs(exponents).max() < 500:
+            return scaled * np.ldexp(1.0, exponents)
+        result = np.ldexp(scaled, exponents)
+        return np.where(
+            np.isinf(result) | ((np.abs(result) < 1e-305) & (scaled != 0)), np.nan, result
+        )
+
+    def exponents(self) -> NDArray[np.int32]:
+        """(sets, intercept + terms): a term is 2 to this power times its value in x's units."""
+        own = np.zeros((len(self.scale), self.scale.shape[1] + 1), np.int32)
+        own[:, :-1] = np.frexp(self.scale)[1] - 1
+        total: NDArray[np.int32] = own[:, self.terms.factors].sum(axis=2, dtype=np.int32)
+        return total
+
+
+@kernel("void(f8[:, :, ::1], f8[:, :, ::1], f8[:, :, :, ::1])")
+def _fill_change(ours: Reals, theirs: Reals, change: Reals) -> None:
+    """change[a, b] is the weight of their power b in our power a, for each set and input.
+
+    (u − our node a) · their power b = their power b+1 + (their node b − our node a) · their power b
+    """
+    for s in range(len(ours)):
+        for j in range(ours.shape[1]):
+            weights, our, their = change[s, j], ours[s, j], theirs[s, j]
+            weights[0, 0] = 1
+            for a in range(len(our)):
+                for b in range(a + 1):
+                    weights[a + 1, b + 1] = weights[a, b]
+                    weights[a + 1, b] += weights[a, b] * (their[b] - our[a])
 
 
 @kernel(inline=True)
@@ -158,7 +192,7 @@ def _gap(u: float, node: float, blur: float) -> float:
     return u - node if abs(u - node) > blur else 0.0
 
 
-@kernel()
+@kernel(allocates=True)
 def _leja(points: Floats, blur: float, nodes: Floats) -> None:
     """Start near the middle. Each next node has the largest product of distances to the others."""
     products = np.ones(len(points))

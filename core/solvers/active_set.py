@@ -39,7 +39,7 @@ class Lasso(NamedTuple):
     work: Floats
 
 
-@kernel()
+@kernel(allocates=True)
 def new_lasso(columns: Floats, most: int) -> Lasso:
     width, rows = columns.shape
     return Lasso(
@@ -90,34 +90,34 @@ def minimise(lasso: Lasso, candidates: Ints, l1: float, l2: float, tolerance: fl
     active = lasso.active
     if l2 != active.l2[0]:
         refactor(active, l2)
-    refinements, batch = 0, 1
+    refinements, batch = 0, 1 + active.size[0] // 8
     for _ in range(100 + 30 * len(candidates)):
         blur = round_off(lasso)
         inside, outside = violations(lasso, candidates, l1, l2, blur)
         if inside > tolerance / 4 and refinements < _MOST_REFINEMENTS:
-            refinements += 1
-            _descend(lasso, l1, l2)
-        elif outside > tolerance:
-            before, refinements = active.size[0], 0
-            admitted = _admit(lasso, candidates, l1, tolerance, blur, batch if l1 else 2**30)
+            refinements, admitted = refinements + 1, 0
+        else:
+            refinements, admitted = 0, 0
+            if outside > tolerance:
+                admitted = _admit(lasso, candidates, l1, tolerance, blur, batch)
             if admitted == 0:
                 return
-            _descend(lasso, l1, l2)
+        before = active.size[0]
+        _descend(lasso, l1, l2)
+        if admitted:
             # Admit more at a time for as long as they all stay.
-            batch = 4 * admitted if active.size[0] == before + admitted else max(admitted // 2, 1)
-        else:
-            return
+            batch = 4 * admitted if active.size[0] == before else max(admitted // 2, 1)
         measure(lasso, active.columns, candidates, lasso.residual)
 
 
-@kernel()
+@kernel(once=True)
 def _admit(
     lasso: Lasso, candidates: Ints, l1: float, tolerance: float, blur: float, most: int
 ) -> int:
     """Make the worst offenders active. Of columns that tie, such as duplicates, the first wins."""
     active, gradient, sign, lengths = lasso.active, lasso.gradient, lasso.sign, lasso.lengths
     for admitted in range(most):
-        chosen, worst = -1, 0.0
+        chosen, worst = np.int64(-1), 0.0
         for j in candidates:
             excess = abs(gradient[j]) - l1 - 4 * blur * lengths[j]
             if sign[j] == 0 and excess > worst + tolerance:
@@ -125,7 +125,7 @@ def _admit(
         if chosen < 0 or active.size[0] == len(active.members):
             return admitted
         independent = append(active, chosen)
-        if not independent and (admitted > 0 or l1 == 0):
+        if not independent and admitted > 0:
             active.size[0] -= 1
             return admitted
         sign[chosen] = 1.0 if gradient[chosen] > 0 else -1.0
@@ -134,7 +134,7 @@ def _admit(
     return most
 
 
-@kernel()
+@kernel(once=True)
 def _descend(lasso: Lasso, l1: float, l2: float) -> None:
     """Go to the minimum over the active terms, dropping each one that would change its sign."""
     active, beta, sign, members = lasso.active, lasso.beta, lasso.sign, lasso.active.members
@@ -148,7 +148,7 @@ def _descend(lasso: Lasso, l1: float, l2: float) -> None:
         for k in range(size):
             step[k] = pull[k]
         solve(active.lower, step)
-        reach, leaving = np.inf, -1
+        reach, leaving = np.inf, np.int64(-1)
         for k in range(size):
             j = members[k]
             if l1 > 0 and step[k] * sign[j] < 0 and -beta[j] / step[k] < reach:

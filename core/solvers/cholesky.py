@@ -10,6 +10,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.compiled import kernel
+from core.solvers.blas import Arguments, add_products, cholesky
 from core.solvers.vectors import add_scaled, combine, copy, dot, dots
 
 # A pivot below this share of its column's length has lost too many digits to cancellation.
@@ -17,6 +18,8 @@ _DOUBTFUL = 1e-3
 # A column that depends on the active ones gets this pivot. The next step then runs far along the
 # direction that trades it for them, until one of them reaches 0 and leaves.
 _DEPENDENT = 1e-11
+# Rows are gathered for BLAS this many at a time.
+_BLOCK = 256
 
 
 class Active(NamedTuple):
@@ -32,9 +35,11 @@ class Active(NamedTuple):
     lower: Floats
     """The lower triangles of G and L, with 1/L[k, k] on the diagonal of L."""
     scratch: Floats
+    block: Floats
+    arguments: Arguments
 
 
-@kernel()
+@kernel(allocates=True)
 def new_active(columns: Floats, most: int) -> Active:
     return Active(
         columns,
@@ -43,7 +48,9 @@ def new_active(columns: Floats, most: int) -> Active:
         np.zeros(1),
         np.empty((most, most)),
         np.empty((most, most)),
-        np.empty((3, max(most, columns.shape[1]))),
+        np.empty((3, max(most, columns.shape[1], 2))),
+        np.empty((most, min(columns.shape[1], _BLOCK))),
+        np.zeros(6, np.int32),
     )
 
 
@@ -134,9 +141,32 @@ def append(active: Active, column: int) -> bool:
 
 @kernel()
 def refactor(active: Active, l2: float) -> None:
-    active.l2[0] = l2
-    for k in range(active.size[0]):
-        _factor_row(active, k)
+    """Factor G + l2·I afresh: by LAPACK as far as its pivots can be trusted, then row by row."""
+    gram, lower, size = active.gram, active.lower, active.size[0]
+    active.l2[0], trusted = l2, 0
+    if size > 8:
+        for k in range(size):
+            copy(lower[k, :k], gram[k])
+            lower[k, k] = gram[k, k] + l2
+        trusted = cholesky(lower, size, active.arguments)
+    for k in range(size):
+        if k < trusted and lower[k, k] ** 2 > _DOUBTFUL**2 * (gram[k, k] + l2):
+            lower[k, k] = 1 / lower[k, k]
+        else:
+            trusted = 0
+            _factor_row(active, k)
+
+
+@kernel()
+def recompute_gram(active: Active) -> None:
+    """After the columns themselves have changed. `refactor` must come next."""
+    size, block, rows = active.size[0], active.block, active.columns.shape[1]
+    for start in range(0, rows if size else 0, _BLOCK):
+        length = min(_BLOCK, rows - start)
+        for k in range(size):
+            copy(block[k, :length], active.columns[active.members[k], start:])
+        keep = 1.0 if start else 0.0
+        add_products(active.gram, keep, block, size, length, active.arguments, active.scratch[0])
 
 
 @kernel()

@@ -12,7 +12,7 @@ from core.arrays import Floats, Ints
 from core.compiled import kernel
 from core.models.objective import penalty
 from core.solvers.active_set import Lasso, measure, minimise, round_off, violations
-from core.solvers.cholesky import append
+from core.solvers.cholesky import recompute_gram, refactor
 from core.solvers.vectors import combine, copy, dot
 
 SOLVED, UNSOLVED, SEPARABLE = 0, 1, 2
@@ -39,7 +39,7 @@ class Logistic(NamedTuple):
     """β, the intercept and the scores before the last step."""
 
 
-@kernel()
+@kernel(allocates=True)
 def new_logistic(columns: Floats, y: Floats) -> Logistic:
     width, rows = columns.shape
     return Logistic(
@@ -103,9 +103,10 @@ def evaluate(fit: Logistic, lasso: Lasso) -> None:
 
 
 @kernel()
-def reweigh(fit: Logistic, lasso: Lasso, candidates: Ints, l2: float) -> None:
+def reweigh(fit: Logistic, lasso: Lasso, candidates: Ints, smooth: bool, l2: float) -> None:
     """Give the lasso the present weights. Centring under them takes care of the intercept."""
-    roots, weights, weighted = fit.roots, fit.weights, lasso.active.columns
+    active = lasso.active
+    roots, weights, weighted = fit.roots, fit.weights, active.columns
     for i in range(len(roots)):
         roots[i] = np.sqrt(weights[i])
     total = dot(roots, roots)
@@ -116,13 +117,15 @@ def reweigh(fit: Logistic, lasso: Lasso, candidates: Ints, l2: float) -> None:
             into[i] = (column[i] - centre) * roots[i]
             length += into[i] * into[i]
         fit.centres[j], lasso.lengths[j] = centre, np.sqrt(length)
-    active, size = lasso.active, lasso.active.size[0]
-    active.size[0], active.l2[0] = 0, l2
-    for k in range(size):
-        append(active, active.members[k])
+        if smooth and lasso.sign[j] == 0 and length > 0:
+            # With no L1 part every term is active, and its sign does not matter.
+            active.members[active.size[0]], lasso.sign[j] = j, 1.0
+            active.size[0] += 1
+    recompute_gram(active)
+    refactor(active, l2)
 
 
-@kernel()
+@kernel(once=True)
 def newton(
     fit: Logistic, lasso: Lasso, candidates: Ints, l1: float, l2: float, tolerance: float
 ) -> int:
@@ -133,7 +136,7 @@ def newton(
         if free and fit.point[1] * rows < SEPARATED_LOSS:
             return SEPARABLE
         if stale:
-            reweigh(fit, lasso, candidates, l2)
+            reweigh(fit, lasso, candidates, l1 == 0, l2)
         excess = 0.0
         for i in range(rows):
             lasso.residual[i] = fit.errors[i] / fit.roots[i]
@@ -167,7 +170,7 @@ def newton(
     return UNSOLVED
 
 
-@kernel()
+@kernel(once=True)
 def remember(fit: Logistic, lasso: Lasso) -> None:
     width = len(lasso.beta)
     copy(fit.earlier[:width], lasso.beta)
@@ -192,7 +195,7 @@ def blend(fit: Logistic, lasso: Lasso, other: Floats, share: float) -> None:
     evaluate(fit, lasso)
 
 
-@kernel()
+@kernel(once=True)
 def _largest_move(fit: Logistic) -> float:
     largest, earlier = 0.0, fit.earlier[len(fit.centres) + 1 :]
     for i in range(len(earlier)):

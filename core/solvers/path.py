@@ -33,6 +33,7 @@ from core.solvers.newton import (
     newton,
     reweigh,
 )
+from core.solvers.screening import Screen, measure_all, new_screen
 from core.solvers.vectors import combine, copy, dot
 
 ONE_CLASS = 3
@@ -79,10 +80,11 @@ def trace_events(
     return sorted(events, key=lambda event: -event[2])
 
 
-@kernel()
+@kernel(once=True)
 def _settle(
     lasso: Lasso,
     fit: Logistic,
+    screen: Screen,
     logistic: bool,
     terms: Ints,
     candidates: Ints,
@@ -102,7 +104,7 @@ def _settle(
                 count += 1
         if logistic:
             status = newton(fit, lasso, candidates[:count], l1, l2, tolerance / 2)
-            measure(lasso, fit.columns, terms, fit.errors)
+            measure_all(screen, lasso, fit.columns, terms, fit.errors, l1 - tolerance)
             if status != SOLVED or count == len(terms):
                 return status
         else:
@@ -113,7 +115,7 @@ def _settle(
                 amounts[k] = lasso.beta[members[k]]
             copy(lasso.residual, fit.y)
             combine(lasso.residual, -1.0, amounts, active.columns, members)
-            measure(lasso, active.columns, terms, lasso.residual)
+            measure_all(screen, lasso, fit.columns, terms, lasso.residual, l1 - tolerance)
         inside, outside = violations(lasso, terms, l1, l2, 4 * round_off(lasso))
         if outside <= tolerance and (logistic or inside <= tolerance):
             return SOLVED
@@ -179,6 +181,7 @@ def _paths(
     most = min(width, 2 * rows + 2) if alpha == 1 else width
     for s in range(sets):
         lasso = new_lasso(np.empty((width, rows)) if logistic else columns[s], most)
+        screen = new_screen(columns[s])
         for t in range(targets.shape[1]):
             fit = new_logistic(columns[s], targets[s, t])
             roots = fit.roots[: rows if logistic else 0]
@@ -212,12 +215,21 @@ def _paths(
                     tolerance = share * min(to, steepest) if to else _FREE_TOLERANCE
                     likely = alpha * min(2 * to - lam, 0.9 * to)
                     status[s, t, v] = _settle(
-                        lasso, fit, logistic, terms, candidates, to, alpha, likely, tolerance
+                        lasso,
+                        fit,
+                        screen,
+                        logistic,
+                        terms,
+                        candidates,
+                        to,
+                        alpha,
+                        likely,
+                        tolerance,
                     )
                     if logged < len(log):
                         if logistic:
                             members = lasso.active.members[: lasso.active.size[0]]
-                            reweigh(fit, lasso, members, to * (1 - alpha))
+                            reweigh(fit, lasso, members, alpha == 0, to * (1 - alpha))
                         tangent(lasso, fit.columns, roots, terms, alpha, slopes)
                         for j in terms:
                             if (lasso.sign[j] != 0) != (signs[j] != 0) and logged < len(log):

@@ -18,6 +18,8 @@ from core.solvers.triangular import triangularize
 
 # Below this many multiplications, calling LAPACK costs more than it saves.
 _SMALL = 400_000
+# From this many columns, LAPACK's blocked reflections beat plain ones.
+_BROAD = 96
 # Inner products square the condition number, so they are used only when it is at most this.
 _WELL_CONDITIONED = 1e4
 
@@ -103,29 +105,29 @@ def _shorten(vectors: Floats, width: int) -> Floats:
     if length <= width + 1:
         return vectors
     short = np.zeros((sets, count, width + 1))
-    if length * count * width < _SMALL or width == 0:
-        triangularize(vectors, width, 0.0)
-        _cut(vectors, width, short)
+    if length * count * width < _SMALL:
+        _by_reflections(vectors, width, short)
         return short
+    hopeful = True
     for s in range(sets):
-        if not _by_inner_products(vectors[s], width, short[s]):
-            _by_reflections(vectors[s], width, short[s])
+        hopeful = hopeful and _by_inner_products(vectors[s], width, short[s])
+        if not hopeful:
+            _by_reflections(vectors[s : s + 1], width, short[s : s + 1])
     return short
 
 
-def _cut(reflected: Floats, width: int, short: Floats) -> None:
-    """Past the triangle only the targets are nonzero, and only their length there matters."""
-    short[..., :width] = reflected[..., :width]
-    rest = reflected[..., width:, width:]
-    short[..., width:, width] = np.sqrt(np.vecdot(rest, rest))
-
-
 def _by_reflections(vectors: Floats, width: int, short: Floats) -> None:
-    columns, targets = vectors[:width].T, vectors[width:].T
-    mirrors, blocks, _ = lapack.dgeqrt(min(width, 32), columns, overwrite_a=True)
-    vectors[width:] = lapack.dgemqrt(mirrors, blocks, targets, trans="T", overwrite_c=True)[0].T
-    vectors[:width, :width] = np.triu(mirrors[:width]).T
-    _cut(vectors, width, short)
+    if width < _BROAD:
+        triangularize(vectors, width, 0.0)
+    else:
+        for one in vectors:
+            mirrors, blocks, _ = lapack.dgeqrt(32, one[:width].T, overwrite_a=True)
+            one[width:] = lapack.dgemqrt(mirrors, blocks, one[width:].T, trans="T")[0].T
+            one[:width, :width] = np.triu(mirrors[:width]).T
+    # Past the triangle only the targets are nonzero, and only their length there matters.
+    short[..., :width] = vectors[..., :width]
+    rest = vectors[..., width:, width:]
+    short[..., width:, width] = np.sqrt(np.vecdot(rest, rest))
 
 
 def _by_inner_products(vectors: Floats, width: int, short: Floats) -> bool:
@@ -134,7 +136,7 @@ def _by_inner_products(vectors: Floats, width: int, short: Floats) -> bool:
     gram = columns @ columns.T
     lengths = np.sqrt(gram.diagonal())
     unit = np.where(lengths > 0, lengths, 1.0)
-    gram /= np.outer(unit, unit)
+    gram /= unit[:, None] * unit
     np.fill_diagonal(gram, 1.0)
     lower, failed = lapack.dpotrf(gram.T, lower=True, overwrite_a=True)
     if failed or not lapack.dtrcon(lower, uplo="L")[0] * _WELL_CONDITIONED >= 1:

@@ -32,7 +32,7 @@ def dots(matrix: Floats, which: Ints, vector: Floats, into: Floats) -> None:
     for k in range(0, count, 4):
         k1, k2, k3 = min(k + 1, count - 1), min(k + 2, count - 1), min(k + 3, count - 1)
         a, b, c, d = which[k], which[k1], which[k2], which[k3]
-        sum_a = sum_b = sum_c = sum_d = 0.0
+        sum_a = sum_b = sum_c = sum_d = vector.dtype.type(0)
         for i in range(len(vector)):
             sum_a += matrix[a, i] * vector[i]
             sum_b += matrix[b, i] * vector[i]

@@ -11,9 +11,8 @@ from core.models.inputs import Inputs
 from core.settings.fields import Task
 from core.settings.model import Model
 from core.sweep.descent import descent_seconds
-from core.sweep.design import width_of
 from core.sweep.formula import formula_seconds
-from core.sweep.plan import Plan, is_exact, is_nested, parameter_count
+from core.sweep.plan import Plan, is_exact, parameter_count
 
 
 @dataclass(frozen=True)
@@ -43,14 +42,9 @@ class Cost:
 
 def cost_of(plan: Plan, inputs: Inputs, task: Task, rows: int) -> Cost:
     """Refuses a model with more terms, or larger arrays, than the limits allow."""
-    model = plan.model
-    if plan.over == "epochs":
-        return _cost(plan.extremes()[0], inputs, task, rows, len(plan.values), [])
-    if is_exact(model) and plan.over == "lambda":
-        return _cost(plan.extremes()[0], inputs, task, rows, len(plan.values), [])
-    if is_exact(model) and plan.over in ("degree", "size") and is_nested(model):
-        widths = [width_of(plan.at(value), inputs) for value in plan.values]
-        return _cost(plan.extremes()[0], inputs, task, rows, len(widths), widths)
+    if plan.over == "epochs" or plan.shares_columns:
+        widths = plan.widths(inputs) if plan.over in ("degree", "size") else []
+        return _cost(plan.extremes[0], inputs, task, rows, len(plan.values), widths)
     each = (
         _cost(plan.at(value), inputs, task, value if plan.over == "n" else rows, 1, [])
         for value in plan.values
@@ -82,7 +76,7 @@ def _cost(model: Model, inputs: Inputs, task: Task, n: int, values: int, widths:
 
 def _solving(model: Model, task: Task, n: int, p: int, r: int, values: int, warm: bool) -> float:
     sparse = model.lam > 0 and model.alpha > 0
-    k = p if sparse and model.alpha < 1 else min(p, n)
+    k = min(p, n / max(model.alpha, 0.1) ** 0.5 if sparse else n)
     if task == "classification":
         steps = 12 if not model.lam else (4 if warm or not sparse else 12) + 1.5 * values
         active = min(k, n / 2) if model.lam and model.alpha == 1 else k
@@ -90,7 +84,10 @@ def _solving(model: Model, task: Task, n: int, p: int, r: int, values: int, warm
     if not sparse:
         return values * (2e-8 + p * r * (3e-10 if p < n else 1e-10 * r))
     steps = 2 * values + (2 if warm else 3 * min(k, 30) + k / 4)
-    return steps * (3e-7 + p * r * 1.5e-10) + (model.alpha < 1) * (values + 5) * k**3 * 2e-11
+    return (
+        steps * (2e-7 + (min(p, 2 * k) + p / 8) * r * 1.5e-10)
+        + (model.alpha < 1) * (values + 5) * k**3 * 7e-12
+    )
 
 
 def _check_size(model: Model, terms: int, rows: int, inputs: int) -> None:

@@ -54,7 +54,7 @@ class Design:
         else:
             factor = (varying > 0).astype(np.float64)
             if isinstance(basis, Polynomial):
-                factor *= basis.terms.multiply(reciprocal(basis.scale))
+                factor = np.ldexp(factor, -basis.exponents()[:, 1:])
         if not np.vdot(sd, factor) < _LARGEST_COLUMN:
             raise Refusal(
                 "The terms of this model are too large to compute with. Lower the degree, "
@@ -72,21 +72,21 @@ class Design:
 
     def unscaled(self, intercepts: Reals, beta: Reals) -> Reals:
         """The first set's weights on the basis itself: (1, values, intercept + terms)."""
-        slopes = beta * self.scaling.factor[0]
-        constant = intercepts - slopes @ self.scaling.mean[0]
-        return np.concatenate([constant[:, None], slopes], axis=1)[None]
+        weights = np.empty((1, len(beta), beta.shape[1] + 1), beta.dtype)
+        slopes = np.multiply(beta, self.scaling.factor[0], out=weights[0, :, 1:])
+        weights[0, :, 0] = intercepts - slopes @ self.scaling.mean[0]
+        return weights
 
     def weights(self, intercepts: Reals, beta: Reals) -> Weights:
         """The first set's intercepts (values,) and beta (values, terms), in the data's units."""
-        plain = self.unscaled(intercepts, beta)
-        polynomial = None
+        unscaled, polynomial = self.unscaled(intercepts, beta), None
         if isinstance(self.basis, Polynomial):
-            polynomial = (self.basis.first(), plain)
-            plain = self.basis.first().in_powers(plain)
-        rounded = plain[0].astype(np.float64) + 0.0
-        rounded[np.isinf(rounded) | ((np.abs(rounded) < 1e-305) & (plain[0] != 0))] = np.nan
-        standardized = beta.astype(np.float64) + 0.0
-        return Weights(self.basis.names(), rounded[:, 0], rounded[:, 1:], standardized, polynomial)
+            polynomial = (self.basis.first(), unscaled)
+            plain = polynomial[0].in_powers(unscaled)[0]
+        else:
+            plain = np.asarray(unscaled[0], np.float64)
+        standardized = np.asarray(beta, np.float64)
+        return Weights(self.basis.names(), plain[:, 0], plain[:, 1:], standardized, polynomial)
 
     def notes(self) -> list[Note]:
         constant = (self.scaling.factor == 0).any(axis=0)

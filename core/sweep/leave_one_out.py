@@ -19,7 +19,7 @@ _SMALLEST_DIVISOR = 1e-3
 
 
 def has_closed_form(plan: Plan, data: Dataset) -> bool:
-    model = plan.extremes()[0]
+    model = plan.extremes[0]
     return (
         data.task == "regression"
         and (plan.over == "degree" or (plan.over == "model" and len(plan.values) == 1))

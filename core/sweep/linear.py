@@ -60,7 +60,9 @@ class LinearFits(Fits):
         return self.data.weights(self.intercepts[0, 0], self.beta[0, 0])
 
     def notes(self) -> list[Note]:
-        notes = self.data.reported.notes() + self._dependence()
+        notes = []
+        if self.problems.penalised or not self.factored.pivots.all():
+            notes = self.data.reported.notes() + self._dependence()
         if self.status is not None and (self.status == UNSOLVED).any():
             message = (
                 "A fit did not meet its optimality conditions, because its terms are too alike "

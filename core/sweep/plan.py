@@ -1,7 +1,9 @@
 """A sweep made definite: a model with its defaults filled in, an axis, and checked values."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from core.data.dataset import Dataset
@@ -9,6 +11,7 @@ from core.limits import LIMITS
 from core.messages import Refusal, counted, listing
 from core.models.bases import BASES
 from core.models.inputs import Inputs
+from core.models.polynomial import term_count
 from core.settings.evaluation import Axis
 from core.settings.model import KINDS, Descent, Model
 from core.sweep.design import width_of
@@ -63,14 +66,32 @@ class Plan:
     def only(self, value: Any) -> "Plan":
         return Plan(self.model, self.over, [value])
 
+    @cached_property
     def extremes(self) -> list[Model]:
         """Every model of a list; otherwise the one at the largest value."""
         return list(self.values) if self.over == "model" else [self.at(max(self.values))]
 
     @property
+    def shares_columns(self) -> bool:
+        """Whether every value is an exact fit to the first columns of the largest one."""
+        nested = self.over in ("degree", "size") and is_nested(self.model)
+        return is_exact(self.model) and (nested or self.over == "lambda")
+
+    def widths(self, inputs: Inputs) -> list[int]:
+        """Where columns are shared, how many each value uses."""
+        if self.over == "degree":
+            return [term_count(inputs, degree) for degree in self.values]
+        if self.over == "lambda":
+            return [width_of(self.model, inputs)] * len(self.values)
+        return [width_of(self.at(value), inputs) for value in self.values]
+
+    def most_parameters(self, inputs: Inputs) -> int:
+        return max(parameter_count(model, inputs) for model in self.extremes)
+
+    @property
     def is_linear_in_y(self) -> bool:
         """Whether, for regression, every fit is least squares or ridge."""
-        return all(is_exact(m) and (m.lam == 0 or m.alpha == 0) for m in self.extremes())
+        return all(is_exact(m) and (m.lam == 0 or m.alpha == 0) for m in self.extremes)
 
 
 def is_exact(model: Model) -> bool:
@@ -87,7 +108,9 @@ def parameter_count(model: Model, inputs: Inputs) -> int:
     """Without the intercept."""
     if model.kind == "network":
         return (len(inputs) + 2) * (model.size or 0)
-    return len(model.start or "ttt") - 1 if model.kind == "formula" else width_of(model, inputs)
+    if model.kind == "formula":
+        return len(set(re.findall(r"\bt\d+\b", model.formula))) - 1
+    return width_of(model, inputs)
 
 
 def axes_of(model: Model) -> list[Axis]:

@@ -21,7 +21,7 @@ from core.sweep.formula import fit_formula
 from core.sweep.joined import Joined
 from core.sweep.linear import Problems
 from core.sweep.logistic import LogisticFits
-from core.sweep.plan import Plan, is_exact, is_nested, parameter_count
+from core.sweep.plan import Plan, is_exact
 from core.sweep.regression import RegressionFits
 from core.sweep.summaries import BlockSummaries, Merged, summarised
 
@@ -33,12 +33,9 @@ def sweep(plan: Plan, stack: Stack | Merged) -> Fits:
     model, values = plan.model, plan.values
     if plan.over == "epochs":
         return _fit(model, stack, list(values))
-    if is_exact(model) and plan.over == "lambda":
-        widths = np.full(len(values), width_of(model, stack.inputs))
-        return _exact(model, stack, widths, np.array(values, dtype=np.float64))
-    if is_exact(model) and plan.over in ("degree", "size") and is_nested(model):
-        widths = np.array([width_of(plan.at(value), stack.inputs) for value in values])
-        return _exact(plan.at(max(values)), stack, widths, np.full(len(values), float(model.lam)))
+    if plan.shares_columns:
+        lambdas = np.array(values if plan.over == "lambda" else [model.lam] * len(values), float)
+        return _exact(plan.extremes[0], stack, np.array(plan.widths(stack.inputs)), lambdas)
     fits = []
     for k, value in enumerate(values):
         with part(k / len(values), (k + 1) / len(values)):
@@ -54,7 +51,7 @@ def sweep_sets(
     """Sweep training sets of a dataset's rows, a stack at a time: the sets' numbers and fits."""
     which = np.arange(len(sets.sizes)) if which is None else which
     cost = cost_of(plan, data.inputs, data.task, int(sets.sizes.max()))
-    width = max(parameter_count(model, data.inputs) for model in plan.extremes())
+    width = plan.most_parameters(data.inputs)
     if sets.blocks and merges(plan, data, sets):
         blocks, counts = BlockSummaries(data, sets.blocks.rows), sets.blocks.counts
         most = stack_size(replace(cost, reading=0, numbers=0), counts.shape[1] * (width + 2) ** 2)
@@ -81,7 +78,7 @@ def sets_seconds(
     rows = int(sets.sizes.max())
     cost = cost_of(plan, data.inputs, data.task, rows)
     if sets.blocks and merges(plan, data, sets):
-        width = max(parameter_count(model, data.inputs) for model in plan.extremes())
+        width = plan.most_parameters(data.inputs)
         merged = cost_of(plan, data.inputs, data.task, len(sets.blocks.rows) * (width + 2))
         return cost.reading * len(data.y) / rows + merged.seconds(count, predicted)
     return cost.seconds(count, predicted)
@@ -96,7 +93,7 @@ def merges(plan: Plan, data: Dataset, sets: TrainingSets) -> bool:
         model.kind == "polynomial"
         and is_exact(model)
         and 2 * width_of(model, data.inputs) < typical
-        for model in plan.extremes()
+        for model in plan.extremes
     )
 
 

@@ -103,7 +103,6 @@ class Summarised:
 
     def weights(self, intercepts: Reals, beta: Reals) -> Weights:
         """The first set's weights on `design`, as a reader wants them."""
-        intercepts = np.broadcast_to(intercepts, len(beta))
         weights = self.design.weights(intercepts, beta)
         if not (self.penalised and weights.polynomial):
             return weights

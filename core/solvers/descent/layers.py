@@ -78,13 +78,13 @@ def drop(values: Floats, slopes: Floats, count: int, rate: float, counter: Count
     counter[0] = first + np.uint64(count)
 
 
-@kernel()
+@kernel(allocates=True)
 def hidden_units(x: Floats, top: int, count: int, layer: Floats, hidden: Floats) -> None:
     """x W, for `count` rows of x from `top`."""
     np.dot(x[top : top + count], layer, hidden[:count])
 
 
-@kernel()
+@kernel(allocates=True)
 def hidden_units_back(
     x: Floats, top: int, count: int, errors: Floats, part: Floats, gradient: Floats
 ) -> None:

@@ -43,7 +43,13 @@ interface Facts {
   terms: number;
   /** Whether curves or surfaces can be drawn. */
   drawable: boolean;
+  /** The rows that are not test rows. */
+  rows: number;
   model: Block;
+  /** How many folds cross-validation took. */
+  folds?: number;
+  /** By path, values that a chart shows and a slider should therefore reach. */
+  spans?: Record<string, Span>;
 }
 
 /** One request. A figure is drawn without an optional one that fails. */

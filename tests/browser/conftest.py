@@ -1,18 +1,17 @@
 """A real server and a real browser. A console error or a request to another host fails a test."""
 
-import os
-import shutil
-import socket
-import subprocess
-import sys
 import time
+from pathlib import Path
 
-import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.browser import launch
+from benchmarks.server import serving
+
 expect.set_options(timeout=20_000)
 
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 IDLE = """async () => {
     await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
     const busy = [...document.querySelectorAll('[aria-busy=true]')];
@@ -83,6 +82,18 @@ class Lab:
     def slider(self, name):
         return self.page.get_by_role("slider", name=name, exact=True)
 
+    def violations(self):
+        """What axe-core finds serious or critical on the page as it is now."""
+        assert AXE.exists(), "axe-core is missing: run npm install"
+        self.page.evaluate(f"() => {{ {AXE.read_text(encoding='utf-8')} }}")
+        found = self.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        return [
+            (rule["id"], node["html"][:150], node["failureSummary"])
+            for rule in found
+            for node in rule["nodes"]
+            if node["impact"] in ("serious", "critical")
+        ]
+
     def click_chart(self, panel, x, y):
         """Click at a point given in the data's units."""
         self.panel(panel).scroll_into_view_if_needed()
@@ -92,42 +103,17 @@ class Lab:
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def server():
     """The address of a running Fitscope, ending in a slash."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    address = f"http://127.0.0.1:{port}/"
-    process = subprocess.Popen(
-        [sys.executable, "-c", "from app.command import main; main()", "--port", str(port)],
-        env=os.environ | {"FITSCOPE_DATA_DIR": str(tmp_path_factory.mktemp("data"))},
-    )
-    try:
-        deadline = time.monotonic() + 300
-        while not _is_up(address):
-            assert process.poll() is None, "The server stopped while starting."
-            assert time.monotonic() < deadline, "The server did not start."
-            time.sleep(0.2)
-        yield address
-    finally:
-        process.terminate()
-        process.wait()
-
-
-def _is_up(address):
-    try:
-        return httpx.get(f"{address}healthz", trust_env=False).is_success
-    except httpx.TransportError:
-        return False
+    with serving() as (address, _):
+        yield f"{address}/"
 
 
 # Playwright keeps an event loop running, beside which other tests could not start theirs.
 @pytest.fixture(scope="module")
 def browser():
-    on_path = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
-    chromium = os.environ.get("FITSCOPE_CHROMIUM") or next(filter(None, on_path), None)
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium)
+        launched = launch(playwright)
         yield launched
         launched.close()
 

@@ -8,6 +8,7 @@ import { showLegend } from "./legend.js";
 import { pageLook, watchLook } from "./look.js";
 import { createPlayer } from "./player.js";
 import { tableElement } from "./table.js";
+import { createWaiting } from "./waiting.js";
 
 export class FigureView {
   chart = new Chart();
@@ -15,7 +16,15 @@ export class FigureView {
   #actions = html("div", { class: "actions" });
   #empty = html("p", { class: "empty", hidden: true });
   #numbers = html("div", { class: "numbers", tabindex: 0, role: "group", hidden: true });
-  #stage = html("div", { class: "stage" }, this.chart.element, this.#empty, this.#numbers);
+  #waiting = createWaiting();
+  #stage = html(
+    "div",
+    { class: "stage" },
+    this.chart.element,
+    this.#empty,
+    this.#numbers,
+    this.#waiting.element,
+  );
   #summary = html("p", { class: "summary" });
   #failure = html("p", { class: "failure", role: "status" });
   #notes = html("div", { class: "notes" });
@@ -131,8 +140,9 @@ export class FigureView {
   }
 
   /** @param {import("../state/follow.js").Outcome} outcome */
-  #receive({ state, answers, refusal, busy }) {
+  #receive({ state, answers, refusal, busy, progress }) {
     if (!this.#size.width) return;
+    if (progress || !busy) this.#waiting.show(progress);
     if (answers) this.shown = { name: this.#choose(state), answers, state };
     if (!busy) {
       this.element.classList.toggle("failed", !!refusal);

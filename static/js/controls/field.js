@@ -13,6 +13,7 @@ import { inputFor } from "./inputs.js";
  * @property {(state: State, facts: Facts) => unknown} [value]
  * @property {(state: State, facts: Facts) => Record<string, string>} [choices]
  * @property {(value: any) => Changes} [changes]
+ * @property {(state: State) => boolean} [fixed] Whether it shows a value that cannot be changed.
  * @property {string} [placeholder] Shown when there is no value.
  */
 
@@ -53,12 +54,15 @@ export function field(store, path, variation = {}) {
     const value = variation.value
       ? variation.value(state, facts)
       : (read(state, path) ?? schema.default ?? read({ model: facts.model }, path));
-    setText(label, variation.label?.(state, facts) ?? schema.title);
+    const title = variation.label?.(state, facts) ?? schema.title;
+    setText(label, title);
     input.show(
       value,
       variation.placeholder ?? "auto",
       variation.choices?.(state, facts) ?? schema.choices ?? {},
+      { label: title, span: facts.spans?.[path] },
     );
+    input.labelled.toggleAttribute("disabled", variation.fixed?.(state) ?? false);
     element.classList.toggle("unset", value == null);
 
     const problem = store.problems().find((found) => pathOf(found) === path)?.msg ?? "";

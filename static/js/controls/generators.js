@@ -1,9 +1,11 @@
 /** The thumbnails that choose where generated rows come from. */
 
 import { html, svg, uniqueId } from "../dom.js";
-import { catalog, generatorOf, isGenerated } from "../state/catalog.js";
+import { catalog, generatorOf, isGenerated, isPenalised } from "../state/catalog.js";
 
 const FIRST_FORMULA = "exp(-4*x^2)*cos(6*x)";
+/** Without a penalty, a flexible boundary separates the classes and its log loss explodes. */
+const GENTLE_RIDGE = { "model.penalty": "ridge", "model.lambda": 0.001 };
 
 /** A point is a line of no length with round ends. @param {number[][]} points @param {string} look */
 function dots(points, look) {
@@ -28,7 +30,7 @@ function thumbnail(points) {
  * @param {string} name A generator, or a formula.
  * @returns {Changes}
  */
-export function choosing({ data }, name) {
+export function choosing({ data, model }, name) {
   const [before, next] = [generatorOf(data), generatorOf({ function: name })];
   const isCurve = (/** @type {typeof next} */ generator) =>
     !generator || (generator.inputs === 1 && generator.task === "regression");
@@ -37,7 +39,9 @@ export function choosing({ data }, name) {
     return { "data.function": name, ...kept };
   }
   const { n, noise, degree } = next ?? catalog.generators[0];
+  const needsPenalty = next?.task === "classification" && next.inputs > 1 && !isPenalised(model);
   return {
+    ...(needsPenalty && GENTLE_RIDGE),
     data: { source: "generated", function: name, n, noise, seed: data.seed ?? 0 },
     "model.degree": next ? degree : undefined,
   };

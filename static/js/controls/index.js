@@ -1,7 +1,7 @@
 /** Every control by name: a setting's path, such as "model.degree", or one of the few others here. */
 
 import { html, icon, rebuild } from "../dom.js";
-import { catalog, generatorOf, isPenalised, kindOf, setting } from "../state/catalog.js";
+import { catalog, descends, generatorOf, isPenalised, kindOf, setting } from "../state/catalog.js";
 import { read } from "../state/paths.js";
 import { axesOf, axisOf } from "../state/requests.js";
 import { field, pathOf } from "./field.js";
@@ -37,8 +37,11 @@ const VARIATIONS = {
     value: ({ model }) => (isPenalised(model) ? (model.lambda ?? 0) : undefined),
     placeholder: "off",
   },
+  "cv.folds": { value: ({ cv }, { folds }) => cv.folds ?? folds },
   "model.descent": {
     input: switchInput,
+    value: ({ model }) => descends(model),
+    fixed: ({ model }) => model.kind === "network",
     changes: (on) => ({ "model.descent": on ? { seed: 0 } : undefined }),
   },
   "model.descent.batch_size": { placeholder: "all" },

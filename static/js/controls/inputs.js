@@ -1,13 +1,13 @@
 /** The kinds of input, and which one a setting's schema calls for. */
 
 import { html, rebuild, uniqueId } from "../dom.js";
-import { sliderInput, typedNumber } from "./slider.js";
+import { showText, sliderInput, typedNumber } from "./slider.js";
 
 /**
  * @typedef {object} Input
  * @property {HTMLElement} labelled The element that the label names.
  * @property {HTMLElement[]} elements
- * @property {(value: any, placeholder: string, choices: Record<string, string>) => void} show
+ * @property {(value: any, placeholder: string, choices: Record<string, string>, more?: {label?: string, span?: number[]}) => void} show
  */
 
 /** @typedef {(value: unknown) => void} Setter */
@@ -54,8 +54,7 @@ function textInput(set, parse, look = "formula") {
     elements: [box],
     show(value, placeholder) {
       const text = Array.isArray(value) ? value.join(", ") : String(value ?? "");
-      box.placeholder = placeholder;
-      if (box.dataset.shown !== text) box.value = box.dataset.shown = text;
+      showText(box, text, placeholder);
     },
   };
 }

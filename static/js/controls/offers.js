@@ -11,7 +11,7 @@ const CONDITIONS = {
   "data.correlation": ({ data }) => !!generatorOf(data) && generatorTakes(data, "correlation"),
   "data.task": ({ data }) => generatorOf(data)?.task !== "classification",
   "model.l1_ratio": ({ model }) => model.penalty === "elastic_net",
-  "model.descent": ({ model }) => model.kind !== "network",
+
   "model.descent.normalize_target": (_, { task }) => task === "regression",
   "model.descent.whiten": ({ model }) => !["lasso", "elastic_net"].includes(model.penalty),
   "cv.folds": ({ cv }) => !["loo", "holdout"].includes(cv.folds),

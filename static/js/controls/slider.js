@@ -5,9 +5,6 @@ import { html } from "../dom.js";
 /** Round numbers, about evenly spaced on a log scale. */
 const DECADE = [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8];
 
-/** @param {number} value */
-export const rounded = (value, digits = 2) => Number(value.toPrecision(digits));
-
 /** @param {number} low @param {number} high @param {boolean} whole */
 function logStops(low, high, whole) {
   const stops = [];
@@ -44,7 +41,6 @@ export function sliderInput(setting, store, set) {
   let stops;
   const slider = html("input", {
     type: "range",
-    step: step === "log" ? 1 : step,
     oninput: () => set(stops ? stops[slider.valueAsNumber] : slider.valueAsNumber),
   });
   holdWhileDragged(slider, store);
@@ -53,45 +49,50 @@ export function sliderInput(setting, store, set) {
     class: "number",
     inputmode: whole ? "numeric" : "decimal",
     autocomplete: "off",
-    "aria-label": `${setting.title} value`,
     onchange: () => set(typedNumber(box.value)),
   });
   let [low, high] = [min, max];
 
+  /** Stretch the usual range to take in these values. @param {number[]} values */
+  function reach(values) {
+    // It does not shrink under the keys that are moving it.
+    if (document.activeElement !== slider) [low, high] = [min, max];
+    low = Math.max(Math.min(low, ...values.filter((value) => value > 0)), setting.minimum ?? 0);
+    high = Math.min(Math.max(high, ...values), setting.maximum ?? Infinity);
+    const isLog = step === "log" || (whole && low > 0 && high > 3 * max);
+    stops = isLog ? logStops(low, high, whole) : undefined;
+  }
+  reach([]);
+
   return {
     labelled: slider,
     elements: [slider, box],
-    show(value, placeholder) {
+    show(value, placeholder, _, { label = setting.title, span = [] } = {}) {
       const known = typeof value === "number";
-      // A typed or clicked value beyond the usual range stretches it.
-      if (known && !store.dragging) {
-        if (value >= min && value <= max && document.activeElement !== slider)
-          [low, high] = [min, max];
-        if (value > 0 && value < low) low = Math.max(value, setting.minimum ?? 0);
-        if (value > high)
-          high = Math.min(step === "log" ? 10 * value : value, setting.maximum ?? value);
-      }
-      stops = step === "log" ? logStops(low, high, whole) : undefined;
+      if (!store.dragging) reach(known ? [value, ...span] : span);
       const [first, last] = stops ? [0, stops.length - 1] : [low, high];
-      const position = !known
-        ? first
-        : stops
-          ? Math.max(
-              stops.findLastIndex((stop) => stop <= value * 1.1),
-              0,
-            )
-          : value;
-      Object.assign(slider, { min: first, max: last, value: position });
-      slider.style.setProperty(
-        "--along",
-        String(Math.min(Math.max((position - first) / (last - first), 0), 1)),
-      );
+      const stop = stops?.findLastIndex((each) => each <= value * 1.1);
+      const position = known ? Math.min(Math.max(stop ?? value, first), last) : first;
+      Object.assign(slider, { min: first, max: last, step: stops ? 1 : step, value: position });
+      slider.style.setProperty("--along", String((position - first) / (last - first)));
       const text = known ? shortText(value) : String(value ?? "");
       slider.ariaValueText = text || placeholder;
-      box.placeholder = placeholder;
-      if (box.dataset.shown !== text) box.value = box.dataset.shown = text;
+      box.ariaLabel = `${label} value`;
+      showText(box, text, placeholder);
     },
   };
+}
+
+/**
+ * Show a value, without overwriting what is being typed over the same value.
+ * @param {HTMLInputElement} box
+ * @param {string} text
+ * @param {string} placeholder
+ */
+export function showText(box, text, placeholder) {
+  box.placeholder = placeholder;
+  if (box.dataset.shown !== text || document.activeElement !== box)
+    box.value = box.dataset.shown = text;
 }
 
 /** @param {number} value */

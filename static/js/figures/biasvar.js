@@ -1,44 +1,20 @@
-/** Bias and variance: the parts of the error, the bundle of fits, and the target. */
+/** The expected error over a sweep, split into bias², variance and noise. */
 
-import { counted, number } from "../format.js";
-import { biasVarRequest, manyFitsRequest } from "../state/requests.js";
+import { number } from "../format.js";
+import { biasVarRequest } from "../state/requests.js";
 import { logToggle } from "./error.js";
-import {
-  byColumns,
-  clamp,
-  dots,
-  extent,
-  faded,
-  frame,
-  joined,
-  line,
-  named,
-  nearest,
-  nothing,
-  padded,
-  toggle,
-} from "./plot.js";
-import {
-  cells,
-  curveOf,
-  isDrawable,
-  modelTraces,
-  sceneFrame,
-  truthTraces,
-  whenDrawable,
-} from "./scene.js";
-import { errorAxis, offChart, shownRange, sweepAxis, tidy } from "./sweep.js";
+import { byColumns, clamp, frame, line, named, padded, toggle } from "./plot.js";
+import { errorAxis, offChart, shownRange, sweepAxis } from "./sweep.js";
 
-const MOST_BOUNDARIES = 10;
-const MOST_SHOTS = 100;
-
-/** @param {BiasVarResult} result @param {number} i */
+/** The parts, rounded at the same decimal place as their total. @param {BiasVarResult} result @param {number} i */
 function sum({ bias2, variance, noise, bias2_plus_noise, total }, i) {
+  const unit = 10 ** (Math.floor(Math.log10(total[i] || 1)) - 2);
+  const part = (/** @type {number[]} */ values) => number(Math.round(values[i] / unit) * unit);
   const parts =
     bias2 && noise
-      ? `bias² ${number(bias2[i], 2)} + variance ${number(variance[i], 2)} + noise ${number(noise[i], 2)}`
-      : `bias² and noise ${number(bias2_plus_noise[i], 2)} + variance ${number(variance[i], 2)}`;
-  return `${parts} ≈ ${number(total[i], 2)}`;
+      ? `bias² ${part(bias2)} + variance ${part(variance)} + noise ${part(noise)}`
+      : `bias² and noise ${part(bias2_plus_noise)} + variance ${part(variance)}`;
+  return `${parts} ≈\u00a0${part(total)}`;
 }
 
 /** @type {Figure<{biasvar: BiasVarResult}>} */
@@ -111,7 +87,7 @@ export const partsFigure = {
       summary:
         here < 0 || here === best
           ? `The total is lowest ${isList ? "for" : "at"} ${axis.name(best)}: ${sum(biasvar, best)}.`
-          : `${isList ? "For" : "At"} ${axis.name(here)}, ${sum(biasvar, here)}; the total is lowest, ${number(total[best], 2)}, ${isList ? "for" : "at"} ${axis.name(best)}.`,
+          : `${isList ? "For" : "At"} ${axis.name(here)}, ${sum(biasvar, here)}; the total is lowest, ${number(total[best])}, ${isList ? "for" : "at"} ${axis.name(best)}.`,
       table: () =>
         byColumns([
           axis.column,
@@ -135,172 +111,7 @@ export const partsFigure = {
               "The error of the middle training set, which one wild fit does not move.",
             ),
           ],
-      pick: (at) => axis.choose(axis.indexAt(at.x)),
-    };
-  },
-};
-
-/** @type {Figure<{many: BiasVarResult}>} */
-export const bundleFigure = {
-  title: "Bias and variance",
-  label: "Many fits",
-  suits: whenDrawable,
-  needs: (state) => ({ many: manyFitsRequest(state) }),
-  draw({ many }, state, look) {
-    const { picture } = many;
-    if (!picture || !isDrawable(picture))
-      return nothing(look, "Fits can be drawn for one input, or for classes with two.");
-    const isCurve = picture.grid.length === 1;
-    const [fits, average] = [
-      picture.fits[0].slice(0, isCurve ? undefined : MOST_BOUNDARIES),
-      picture.average[0],
-    ];
-    const style = { width: 1, name: `${fits.length} of ${counted(many.resamples, "fit")}` };
-    const tint = faded(look.color.variance, 0.55);
-    const bundle = isCurve
-      ? [
-          line(
-            look,
-            joined(fits.map((fit) => curveOf(picture, fit)).map(({ x, y }) => [x, y])),
-            tint,
-            style,
-          ),
-        ]
-      : fits.flatMap((fit, i) => modelTraces(look, picture, fit, tint, i ? { width: 1 } : style));
-    const [across, up] = picture.grid;
-    /** @type {[string, Cell[]][]} */
-    const where = isCurve
-      ? [[picture.inputs[0].name, cells(picture, 0, across)]]
-      : [
-          [picture.inputs[0].name, up.flatMap(() => across)],
-          [picture.inputs[1].name, up.flatMap((value) => across.map(() => value))],
-        ];
-    return {
-      traces: [
-        ...bundle,
-        ...truthTraces(look, picture),
-        ...modelTraces(look, picture, average, look.color.bias, {
-          name: "Their average",
-          width: 2.6,
-        }),
-      ],
-      layout: sceneFrame(look, picture, state),
-      summary:
-        `Each training set gives another fit. Their spread is the variance, ${number(many.variance[0], 2)}` +
-        (many.bias2
-          ? `; their average’s gap to the truth is the bias², ${number(many.bias2[0], 2)}.`
-          : ". Without the truth, bias cannot be told from noise."),
-      table: () =>
-        byColumns([
-          ...where,
-          ["Truth", picture.truth],
-          ["Average", average],
-          ...fits.map((fit, i) => /** @type {[string, Cell[]]} */ ([`Fit ${i + 1}`, fit])),
-        ]),
-      pick: (at) => ({
-        "biasvar.aim": isCurve ? aimAt(at.x, across) : [aimAt(at.x, across), aimAt(at.y, up)],
-        "view.biasvar": "target",
-      }),
-    };
-  },
-};
-
-/** The grid point nearest to x, without its round-off. @param {number} x @param {number[]} grid */
-const aimAt = (x, grid) => clamp(Number(grid[nearest(grid, x)].toPrecision(10)), extent(grid));
-
-/** @type {Figure<{many: BiasVarResult}>} */
-export const targetFigure = {
-  title: "Bias and variance",
-  label: "Target",
-  needs: (state) => ({ many: manyFitsRequest(state) }),
-  draw({ many }, state, look) {
-    const { picture } = many;
-    if (!picture) return nothing(look, "There is no picture of this model.");
-    const {
-      x,
-      truth,
-      predictions: [predictions],
-      mean: [mean],
-      sd: [sd],
-    } = picture.shots;
-    const centre = truth ?? mean;
-    // The rings depend on the data alone, so that shots of different models can be compared.
-    const [low, high] = extent(picture.y);
-    const radius = picture.classes ? 0.5 : tidy((high - low) / 4) || 1;
-    const aspect = (look.width - 64 * look.scale) / (look.height - 46 * look.scale);
-    /** @param {number} stretch @returns {Span} */
-    const around = (stretch) => [
-      centre - 1.06 * radius * Math.max(stretch, 1),
-      centre + 1.06 * radius * Math.max(stretch, 1),
-    ];
-    const [across, up] = [around(aspect), around(1 / aspect)];
-    const rings = [1, 2 / 3, 1 / 3].map((share) => ({
-      type: "circle",
-      layer: "below",
-      x0: centre - share * radius,
-      x1: centre + share * radius,
-      y0: centre - share * radius,
-      y1: centre + share * radius,
-      fillcolor: faded(look.color.truth, 0.07),
-      line: { color: look.color.rule, width: 1 },
-    }));
-    const pairs = [...Array(Math.min(MOST_SHOTS, Math.floor(predictions.length / 2))).keys()];
-    const shots = {
-      x: pairs.map((i) => clamp(predictions[2 * i], across)),
-      y: pairs.map((i) => clamp(predictions[2 * i + 1], up)),
-    };
-    const place =
-      x.length <= 2
-        ? `At ${x.map((value, j) => `${picture.inputs[j].name} = ${picture.inputs[j].type === "date" ? cells(picture, j, [value])[0] : number(value)}`).join(", ")}`
-        : "At one point";
-    const grid =
-      picture.grid.length === 1 && picture.inputs[0].type !== "date"
-        ? picture.grid[0].filter((_, i) => i % 3 === 0)
-        : undefined;
-    const more = { showgrid: false };
-    return {
-      traces: [
-        dots(look, shots, look.color.variance, { name: "Shots", size: 5.5, opacity: 0.8 }),
-        ...(truth == null
-          ? []
-          : [
-              dots(look, { x: [truth], y: [truth] }, look.color.truth, {
-                name: "Truth",
-                symbol: "circle-open",
-                size: 11,
-              }),
-            ]),
-        dots(look, { x: [clamp(mean, across)], y: [clamp(mean, up)] }, look.color.bias, {
-          name: "Average",
-          symbol: "diamond",
-          size: 12,
-        }),
-      ],
-      layout: {
-        ...frame(
-          look,
-          { title: "Prediction from one training set", range: across, more },
-          { title: "From another", range: up, more },
-          { t: 8, l: 52 },
-        ),
-        shapes: rings,
-      },
-      summary:
-        `${place}, the predictions scatter by ${number(sd, 2)} (variance’s root) around ${number(mean)}` +
-        (truth == null
-          ? ". The truth is unknown."
-          : `; the truth is ${number(Math.abs(truth) < 1e-12 * radius ? 0 : truth)}, and the gap is the bias.`),
-      table: () =>
-        byColumns([
-          ["Training set", predictions.map((_, i) => i + 1)],
-          ["Prediction", predictions],
-        ]),
-      scrub: grid && {
-        label: `At ${picture.inputs[0].name}`,
-        path: "biasvar.aim",
-        values: grid.map((value) => aimAt(value, grid)),
-        index: nearest(grid, state.biasvar.aim ?? x[0]),
-      },
+      pick: biasvar.over === "n" ? undefined : (at) => axis.choose(axis.indexAt(at.x)),
     };
   },
 };

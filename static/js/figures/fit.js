@@ -139,7 +139,7 @@ function overData({ fit, pinned, train }, state, look) {
     table: () => pointsTable(fit, state),
     actions: [
       ...(isCurve
-        ? [toggle(state, "residuals", "Residuals", "Draw a bar from each point to the fit.")]
+        ? [toggle(state, "residuals", "Residual bars", "Draw a bar from each point to the fit.")]
         : []),
       ...(picture.truth
         ? [toggle(state, "truth", "Truth", "Draw the function that the data came from.", true)]
@@ -198,7 +198,7 @@ function againstActual({ fit }, state, look) {
 /** @type {Figure<Answers>} */
 export const fitFigure = {
   title: "Fit",
-  label: "Data",
+  label: "Plot",
   needs: (state) => ({
     fit: fitRequest(state),
     pinned: state.view.pin && { ...fitRequest(state, state.view.pin), optional: true },

@@ -15,7 +15,7 @@ import {
   unseen,
   words,
 } from "./plot.js";
-import { isDrawable, modelTraces, rangesOf } from "./scene.js";
+import { className, isDrawable, modelTraces, rangesOf } from "./scene.js";
 
 /** @typedef {Schemas["CvPicture"]} Picture */
 
@@ -91,7 +91,7 @@ function smallPlots(picture, errors, look) {
         dots(look, points(true, label), color[`class${label}`], {
           size: 6,
           symbol,
-          name: `Held out, ${picture.classes?.[label]}`,
+          name: `Held out, ${className(picture, label)}`,
         }),
       ]);
   const range = rangesOf(picture)[1];
@@ -122,7 +122,7 @@ function smallPlots(picture, errors, look) {
   const labels = cells.map(({ box }, fold) => ({
     x: box.x0,
     y: box.y1,
-    text: `${fold + 1}: ${number(errors[fold], 2)}`,
+    text: `${columns < 7 ? "error " : ""}${number(errors[fold], 2)}`,
   }));
   return {
     traces: [...data, ...curves, words(look, labels, "top right", 11)],

@@ -1,12 +1,23 @@
 /** Every figure, by name. */
 
-import { bundleFigure, partsFigure, targetFigure } from "./biasvar.js";
+import { ballFigure } from "./ball.js";
+import { partsFigure } from "./biasvar.js";
 import { confusionFigure } from "./confusion.js";
+import { contestFigure } from "./contest.js";
 import { errorFigure } from "./error.js";
 import { fitFigure, residualsFigure } from "./fit.js";
 import { foldsFigure } from "./folds.js";
-import { pathFigure, penaltiesFigure } from "./path.js";
+import { lengthFigure } from "./length.js";
+import { pathFigure } from "./path.js";
+import { penaltiesFigure } from "./penalties.js";
+import { refitFigure } from "./refit.js";
+import { remedyFigure, sumFigure } from "./remedy.js";
+import { bundleFigure, targetFigure } from "./resamples.js";
+import { rowsFigure } from "./rows.js";
+import { diagnosisFigure, scoresFigure } from "./scores.js";
+import { gradientFigure, startsFigure } from "./starts.js";
 import { surfaceFigure } from "./surface.js";
+import { touchFigure } from "./touch.js";
 import { trainingFigure, trajectoryFigure } from "./training.js";
 import { weightsFigure } from "./weights.js";
 
@@ -26,4 +37,16 @@ export const FIGURES = {
   training: trainingFigure,
   trajectory: trajectoryFigure,
   surface: surfaceFigure,
+  scores: scoresFigure,
+  diagnosis: diagnosisFigure,
+  contest: contestFigure,
+  rows: rowsFigure,
+  refit: refitFigure,
+  sum: sumFigure,
+  remedy: remedyFigure,
+  length: lengthFigure,
+  gradient: gradientFigure,
+  starts: startsFigure,
+  touch: touchFigure,
+  ball: ballFigure,
 };

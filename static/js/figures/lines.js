@@ -37,32 +37,48 @@ export function termLines(look, x, weights, truth, inLegend = true) {
   return { shown, tint, traces: truth && inLegend ? [...traces, ...keys] : traces };
 }
 
+/** The share of an axis that is left free at the lines' ends, for the leaders to their names. */
+export const GUTTER = 0.045;
+
 /**
- * Names at the lines' ends, moved apart until none overlap. Where there is not room for all, the
- * largest are named.
+ * Names for the lines, moved apart until none overlap, each with a leader to its line's end. Where
+ * there is not room for all, the largest are named.
  * @param {Look} look
- * @param {number} x
- * @param {{y: number, text: string, color: string, rank: number}[]} ends
+ * @param {Span} gutter From where the lines end to where the names stand.
+ * @param {{y: number, name: string, color: string, rank: number}[]} ends
  * @param {Span} range
- * @param {string} position
  */
-export function endLabels(look, x, ends, range, position) {
-  const rows = Math.floor((look.height / look.scale - 60) / 13.5);
+export function endLabels(look, [from, x], ends, range) {
+  const rows = Math.max(Math.floor((look.height / look.scale - 56) / 13.5), 2);
   const gap = (range[1] - range[0]) / rows;
   const labels = largest(
     ends.map((end) => end.rank),
-    rows + 1,
+    ends.length > rows ? Math.ceil(0.7 * rows) : rows,
   )
-    .map((i) => ({ ...ends[i], x, y: clamp(ends[i].y, range) }))
+    .map((i) => ({
+      ...ends[i],
+      x,
+      end: clamp(ends[i].y, range),
+      text: ` ${endName(ends[i].name)} `,
+    }))
     .sort((a, b) => a.y - b.y);
   for (let pass = 0; pass < 200; pass++) {
-    for (let i = 1; i < labels.length; i++) {
-      const overlap = Math.max(0, gap - (labels[i].y - labels[i - 1].y));
-      labels[i].y = clamp(labels[i].y + overlap / 2, range);
-      labels[i - 1].y = clamp(labels[i - 1].y - overlap / 2, range);
-    }
+    labels.forEach((label, i) => {
+      const overlap = i ? Math.max(0, gap - (label.y - labels[i - 1].y)) : 0;
+      label.y = clamp(label.y + overlap / 2, range);
+      if (i) labels[i - 1].y = clamp(labels[i - 1].y - overlap / 2, range);
+    });
   }
-  return words(look, labels, position, 12);
+  const leaders = joined(
+    labels.map(({ end, y }) => [
+      [from, x],
+      [end, y],
+    ]),
+  );
+  return [
+    line(look, leaders, look.color.rule, { width: 1 }),
+    words(look, labels, x < from ? "middle left" : "middle right", 12),
+  ];
 }
 
 /** @param {string} name */

@@ -1,59 +1,45 @@
-/** Regularization paths: one in full, or the three penalties side by side. */
+/** The regularization path: every coefficient at every λ. */
 
 import { counted, listing, number } from "../format.js";
-import { isPenalised, setting, takes } from "../state/catalog.js";
-import { alongPath, cvRequest, pathRequest } from "../state/requests.js";
-import { endLabels, endName, roomFor, termLines } from "./lines.js";
-import {
-  byColumns,
-  clamp,
-  extent,
-  faded,
-  frame,
-  joined,
-  line,
-  nearest,
-  nothing,
-  padded,
-  words,
-} from "./plot.js";
+import { descends, isPenalised, setting, takes } from "../state/catalog.js";
+import { alongPath, cvRequest, fitRequest, pathRequest } from "../state/requests.js";
+import { endLabels, endName, GUTTER, roomFor, termLines } from "./lines.js";
+import { byColumns, clamp, extent, frame, line, nearest, nothing, padded, words } from "./plot.js";
 import { tidy } from "./sweep.js";
 
-const PENALTIES = ["ridge", "elastic_net", "lasso"];
-
 /** @param {State} state */
-const hasPath = ({ model }) => takes(model, "penalty") && model.kind !== "network";
+export const hasPath = ({ model }) => takes(model, "penalty") && model.kind !== "network";
 /** With no penalty chosen, the path is the lasso's. @param {State} state @returns {string} */
 const penaltyOf = ({ model }) => (isPenalised(model) ? model.penalty : "lasso");
 /** @param {string} penalty */
-const penaltyName = (penalty) => setting("model.penalty").choices?.[penalty] ?? penalty;
+export const penaltyName = (penalty) => setting("model.penalty").choices?.[penalty] ?? penalty;
 
-/** @param {PathResult} path @param {State} state @param {number | undefined} chosen */
-function pathSentence({ penalty, lambdas, terms, nonzero, events, l2_norm }, state, chosen) {
-  const choice = chosen === undefined ? "" : ` Cross-validation picks λ = ${number(chosen, 2)}.`;
-  if (!isPenalised(state.model)) {
-    const first = [
-      ...new Set(
-        events.filter(({ event }) => event === "enter").map((event) => endName(event.term)),
-      ),
-    ].slice(0, 3);
-    const order = first.length
-      ? `As λ falls, the lasso lets in ${listing(first)}${first.length < terms.length ? " first" : ""}. `
-      : "";
-    return `${order}Click the chart to switch the penalty on.`;
+/** @typedef {{path: PathResult, cv?: CvResult, fit?: FitResult}} Answers */
+
+/** @param {Answers} answers @param {State} state */
+function pathSentence({ path, cv, fit }, { model }) {
+  const { penalty, lambdas, terms, nonzero, events, l2_norm } = path;
+  if (!isPenalised(model)) {
+    const entering = events
+      .filter(({ event }) => event === "enter")
+      .map((event) => endName(event.term));
+    const first = [...new Set(entering)].slice(0, 3);
+    const order = `As λ falls, the lasso lets in ${listing(first)}${first.length < terms.length ? " first" : ""}. `;
+    return `${first.length ? order : ""}Click the chart to switch the penalty on at any λ.`;
   }
-  const i = nearest(
-    lambdas.map(Math.log),
-    Math.log(clamp(state.model.lambda ?? 0, extent(lambdas))),
-  );
-  const where = `${Math.abs(lambdas[i] / state.model.lambda - 1) < 0.005 ? "At" : "Near"} λ = ${number(lambdas[i], 2)}`;
-  if (penalty === "ridge")
-    return `${where}, ridge has shrunk the weights’ length from ${number(l2_norm.at(-1))} to ${number(l2_norm[i])}, and sets none to 0.${choice}`;
-  return `${where}, the ${penaltyName(penalty).toLowerCase()} keeps ${nonzero[i]} of ${counted(terms.length, "term")}.${choice}`;
+  const choice = cv ? ` Cross-validation picks λ = ${number(Number(cv.best))}.` : "";
+  const lambda = model.lambda ?? 0;
+  const i = nearest(lambdas.map(Math.log), Math.log(clamp(lambda, extent(lambdas))));
+  if (penalty === "ridge") {
+    const lengths = `from ${number(l2_norm.at(-1), 2)} to about ${number(l2_norm[i], 2)}`;
+    return `By λ = ${number(lambda)}, ridge has shrunk the weights’ length ${lengths}, and sets none to 0.${choice}`;
+  }
+  const kept = fit?.standardized_coefficients.filter(Boolean).length ?? `about ${nonzero[i]}`;
+  return `At λ = ${number(lambda)}, the ${penaltyName(penalty).toLowerCase()} keeps ${kept} of ${counted(terms.length, "term")}.${choice}`;
 }
 
 /** @param {PathResult} path */
-function pathTable({ lambdas, nonzero, terms, standardized_coefficients: weights }) {
+export function pathTable({ lambdas, nonzero, terms, standardized_coefficients: weights }) {
   return byColumns([
     ["λ", lambdas],
     ["Nonzero", nonzero],
@@ -64,12 +50,12 @@ function pathTable({ lambdas, nonzero, terms, standardized_coefficients: weights
 }
 
 /** @param {State} state */
-const weightTitle = ({ model }) =>
+export const weightTitle = ({ model }) =>
   model.standardize === false ? "Coefficient" : "Standardized coefficient";
-const NO_TERMS =
+export const NO_TERMS =
   "This model has only an intercept, which is never penalized. Give it more terms to see a path.";
 
-/** @type {Figure<{path: PathResult, cv?: CvResult}>} */
+/** @type {Figure<Answers>} */
 export const pathFigure = {
   title: "Regularization path",
   label: "Path",
@@ -77,8 +63,12 @@ export const pathFigure = {
   needs: (state) => ({
     path: pathRequest(state, penaltyOf(state)),
     cv: { ...cvRequest(alongPath(state, penaltyOf(state)), "lambda"), optional: true },
+    fit:
+      isPenalised(state.model) && !descends(state.model)
+        ? { ...fitRequest(state), optional: true }
+        : undefined,
   }),
-  draw({ path, cv }, state, look) {
+  draw({ path, cv, fit }, state, look) {
     const {
       lambdas,
       terms,
@@ -88,17 +78,19 @@ export const pathFigure = {
       penalty,
     } = path;
     if (!terms.length) return nothing(look, NO_TERMS);
-    const across = /** @type {Span} */ (
-      look.held?.x.map((power) => 10 ** power) ?? extent(lambdas)
-    );
+    const [least, most] = extent(lambdas.map(Math.log10));
+    const [left, right] = look.held?.x ?? [least - (GUTTER / (1 - GUTTER)) * (most - least), most];
+    /** @type {Span} */
+    const across = [10 ** (left + GUTTER * (right - left)), 10 ** right];
     const range = look.held?.y ?? padded(extent([0, ...weights.flat()]), 0.05);
-    const { shown, tint, traces } = termLines(look, lambdas, weights, truth);
-    const end = weights[nearest(lambdas, across[0])];
+    const inFrame = lambdas.map((lambda) => (lambda > 0.999 * across[0] ? lambda : null));
+    const { shown, tint, traces } = termLines(look, inFrame, weights, truth);
+    const last = Math.max(inFrame.findLastIndex(Boolean), 0);
     const ends = shown.map((j) => ({
-      y: end[j],
-      text: `${endName(terms[j])} `,
+      y: weights[last][j],
+      name: terms[j],
       color: tint(j),
-      rank: truth?.[j] ? Infinity : Math.abs(end[j]),
+      rank: truth?.[j] ? Infinity : Math.abs(weights[last][j]),
     }));
     const counts = [0.04, 0.2, 0.36, 0.52, 0.68, 0.84, 0.97].map((share) => {
       const x = across[0] * (across[1] / across[0]) ** share;
@@ -112,14 +104,14 @@ export const pathFigure = {
         dash,
         width: 1.5,
       });
-    const zero = { zeroline: true, zerolinecolor: look.color.rule, side: "right" };
+    const zero = { zeroline: true, zerolinecolor: look.color.rule, side: "right", showgrid: false };
     /** @param {number} lambda */
     const choose = (lambda) => ({ "model.penalty": penalty, "model.lambda": tidy(lambda) });
     return {
       traces: [
         ...(cv ? [upright(cv.best, "Best λ", "dash"), upright(cv.one_se, "1-SE λ", "dot")] : []),
         ...traces,
-        endLabels(look, across[0], ends, range, "middle left"),
+        ...endLabels(look, [lambdas[last], 10 ** left], ends, range),
         words(
           look,
           penalty === "ridge"
@@ -131,7 +123,12 @@ export const pathFigure = {
       ],
       layout: frame(
         look,
-        { title: `λ (${penaltyName(penalty).toLowerCase()})`, type: "log", range: across },
+        {
+          title: `λ (${penaltyName(penalty).toLowerCase()})`,
+          type: "log",
+          range: [10 ** left, 10 ** right],
+          more: { showgrid: false },
+        },
         { title: weightTitle(state), range, more: zero },
         { l: roomFor(terms), t: 18 },
       ),
@@ -139,7 +136,7 @@ export const pathFigure = {
         ? { x: state.model.lambda ?? 0, label: `λ = ${number(state.model.lambda ?? 0)}`, low: true }
         : undefined,
       summary:
-        pathSentence(path, state, chosen) +
+        pathSentence({ path, cv, fit }, state) +
         (shown.length < terms.length ? ` The ${shown.length} largest terms are drawn.` : ""),
       table: () => pathTable(path),
       actions:
@@ -153,127 +150,6 @@ export const pathFigure = {
               },
             ],
       pick: ({ x }) => choose(x),
-    };
-  },
-};
-
-/** @type {Figure<Record<string, PathResult & CvResult>>} */
-export const penaltiesFigure = {
-  title: "Regularization path",
-  label: "All three",
-  suits: hasPath,
-  needs: (state) =>
-    Object.fromEntries(
-      PENALTIES.flatMap((penalty) => [
-        [penalty, pathRequest(state, penalty)],
-        [`${penalty} cv`, { ...cvRequest(alongPath(state, penalty), "lambda"), optional: true }],
-      ]),
-    ),
-  draw(answers, state, look) {
-    const paths = PENALTIES.map((penalty) => answers[penalty]);
-    if (!paths[0].terms.length) return nothing(look, NO_TERMS);
-    const range =
-      look.held?.y ??
-      padded(extent([0, ...paths.flatMap((path) => path.standardized_coefficients.flat())]), 0.05);
-    // Each path has a strip of one shared axis, from k to k + WIDTH, over its own range of log λ.
-    const WIDTH = 0.92;
-    const powers = paths.map((path) => extent(path.lambdas.map(Math.log10)));
-    /** @param {number} k @param {number} lambda */
-    const place = (k, lambda) =>
-      k +
-      WIDTH * clamp((Math.log10(lambda) - powers[k][0]) / (powers[k][1] - powers[k][0]), [0, 1]);
-    const ticks = powers.flatMap(([low, high], k) =>
-      [...new Set([0.22, 0.78].map((share) => Math.round(low + share * (high - low))))].map(
-        (power) => ({ at: place(k, 10 ** power), text: number(10 ** power).replace(/^1×/, "") }),
-      ),
-    );
-    const best = joined(
-      PENALTIES.flatMap((penalty, k) =>
-        answers[`${penalty} cv`]
-          ? [
-              /** @type {[Curve, Curve]} */ ([
-                Array(2).fill(place(k, Number(answers[`${penalty} cv`].best))),
-                range,
-              ]),
-            ]
-          : [],
-      ),
-    );
-    const alpha = state.model.l1_ratio ?? setting("model.l1_ratio").default;
-    const names = PENALTIES.map((penalty, k) => ({
-      x: k + WIDTH / 2,
-      y: range[1],
-      color: look.color.ink,
-      text: penaltyName(penalty) + (k === 1 ? `, α = ${alpha}` : ""),
-    }));
-    const current = isPenalised(state.model) ? PENALTIES.indexOf(state.model.penalty) : -1;
-    const kept = paths.map((path, k) => {
-      const lambda = answers[`${PENALTIES[k]} cv`]?.best;
-      return lambda === undefined ? undefined : path.nonzero[nearest(path.lambdas, Number(lambda))];
-    });
-    return {
-      traces: [
-        line(look, best, look.color.validation, { name: "Best λ", dash: "dash", width: 1.5 }),
-        ...paths.flatMap(
-          (path, k) =>
-            termLines(
-              look,
-              path.lambdas.map((lambda) => place(k, lambda)),
-              path.standardized_coefficients,
-              path.true_terms,
-              k === 0,
-            ).traces,
-        ),
-        words(look, names, "top center"),
-      ],
-      layout: {
-        ...frame(
-          look,
-          {
-            title: "λ",
-            range: [0, 2 + WIDTH],
-            more: {
-              tickvals: ticks.map(({ at }) => at),
-              ticktext: ticks.map(({ text }) => text),
-              showline: false,
-            },
-          },
-          { title: weightTitle(state), range, more: { showgrid: false, showline: false } },
-          { t: 18 },
-        ),
-        shapes: PENALTIES.map((_, k) => ({
-          type: "rect",
-          layer: "below",
-          x0: k,
-          x1: k + WIDTH,
-          y0: range[0],
-          y1: range[1],
-          fillcolor: faded(look.color.muted, 0.06),
-          line: { width: 0 },
-        })),
-      },
-      marker:
-        current < 0
-          ? undefined
-          : {
-              x: place(current, state.model.lambda ?? 0),
-              label: `λ = ${number(state.model.lambda ?? 0)}`,
-              low: true,
-            },
-      summary: kept.includes(undefined)
-        ? "Ridge shrinks every weight smoothly; the lasso and the elastic net set weights to exactly 0."
-        : `At its cross-validated λ, ridge keeps ${kept[0]} of ${counted(paths[0].terms.length, "term")}, the elastic net ${kept[1]} and the lasso ${kept[2]}.`,
-      table: () => ({
-        columns: ["Penalty", ...pathTable(paths[0]).columns],
-        rows: paths.flatMap((path) =>
-          pathTable(path).rows.map((row) => [penaltyName(path.penalty), ...row]),
-        ),
-      }),
-      pick({ x }) {
-        const k = clamp(Math.floor(x + (1 - WIDTH) / 2), [0, 2]);
-        const power = powers[k][0] + clamp((x - k) / WIDTH, [0, 1]) * (powers[k][1] - powers[k][0]);
-        return { "model.penalty": PENALTIES[k], "model.lambda": tidy(10 ** power) };
-      },
     };
   },
 };

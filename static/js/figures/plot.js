@@ -89,7 +89,13 @@ export function dots(
     mode: "markers",
     x,
     y,
-    marker: { color, symbol, size: size * look.scale, opacity, line: outline },
+    marker: {
+      color,
+      symbol,
+      size: size * look.scale * (symbol.startsWith("triangle") ? 1.25 : 1),
+      opacity,
+      line: outline,
+    },
     ...named(name),
     ...hovering(hover ? name : undefined),
   };
@@ -155,6 +161,7 @@ function axis(look, { title = "", range, type = "linear", more }, pixels, tickGa
     automargin: false,
     gridcolor: look.color.grid,
     zeroline: false,
+    ticks: "",
     showline: true,
     linecolor: look.color.rule,
     ticklabelstandoff: 3,

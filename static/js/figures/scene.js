@@ -61,7 +61,7 @@ export function some({ x, y }, keep) {
 
 /** Smaller and fainter points where there are many. @param {number} count */
 export const crowd = (count) =>
-  count > 400 ? { size: 4, opacity: 0.6 } : count > 100 ? { size: 6, opacity: 0.9 } : { size: 7.5 };
+  count > 600 ? { size: 4, opacity: 0.6 } : count > 100 ? { size: 6, opacity: 0.9 } : { size: 7.5 };
 
 /**
  * Points in the colour of their part of the split, or of their class. Held-out points are hollow.
@@ -94,7 +94,9 @@ export function pointTraces(look, scene, parts, points = positions(scene)) {
     ];
   }
   return /** @type {Part[]} */ (Object.keys(SYMBOLS))
-    .filter((part) => parts.includes(part))
+    .filter((part) =>
+      parts.some((each, i) => each === part && points.x[i] != null && points.y[i] != null),
+    )
     .map((part) => {
       const size = part === "train" ? style.size : 0.85 * style.size;
       return dots(
@@ -141,7 +143,7 @@ export function shading({ color }, scene, values) {
   return {
     ...surfaceOf(scene, values),
     type: "heatmap",
-    zsmooth: "best",
+    zsmooth: "fast",
     zmin: 0,
     zmax: 1,
     colorscale,

@@ -51,6 +51,13 @@ function descentPath({ trajectory, terms }, { names, x, y }) {
   );
 }
 
+/** Margins that make a step equally long on both axes, so that ridge's circle is round. @param {Look} look @param {Surface} surface */
+function squareMargins({ width, height, scale }, { x, y }) {
+  const [across, up] = [x, y].map(extent).map(([low, high]) => high - low);
+  const spare = width / scale - ((height / scale - 46) * across) / up;
+  return spare > 84 && across > up / 2 ? { l: spare / 2 + 30, r: spare / 2 - 30 } : {};
+}
+
 /** A button that moves one axis on to the next parameter. @param {Surface} surface @param {number} k @returns {Action} */
 function nextParameter({ names, choices }, k) {
   const free = choices.filter((name) => name !== names[1 - k]);
@@ -135,7 +142,7 @@ export const surfaceFigure = {
         look,
         { title: term(names[0]), range: extent(x), more },
         { title: term(names[1]), range: extent(y), more },
-        { t: 8 },
+        { t: 8, ...(region && squareMargins(look, surface)) },
       ),
       summary: `The training loss over two parameters${others}; stronger colour is lower. The fit has ${number(solution_loss)}.${isFormula ? " Click to start from elsewhere." : ""}`,
       table: () => ({

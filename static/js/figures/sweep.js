@@ -1,7 +1,7 @@
 /** What the charts over a sweep share: the axis, the marker, the click, and a readable valley. */
 
 import { number, shortened } from "../format.js";
-import { isGenerated, kindOf, setting } from "../state/catalog.js";
+import { kindOf, setting } from "../state/catalog.js";
 import { read } from "../state/paths.js";
 import { AXIS_PATHS, comparedModels, modelBlock } from "../state/requests.js";
 import { dots, extent, nearest, padded, plain } from "./plot.js";
@@ -61,10 +61,10 @@ export function sweepAxis({ over, values, labels }, state, facts, look) {
           : `${number(value)} ${title.toLowerCase()}`;
   const current = isList
     ? listedAt(state)
-    : (read(state, path) ?? setting(path).default ?? read({ model: facts.model }, path));
-  const hasMarker = isList
-    ? current >= 0
-    : typeof current === "number" && (over !== "n" || isGenerated(state.data));
+    : over === "n"
+      ? facts.rows
+      : (read(state, path) ?? setting(path).default ?? read({ model: facts.model }, path));
+  const hasMarker = isList ? current >= 0 : typeof current === "number";
 
   return {
     x,
@@ -82,12 +82,7 @@ export function sweepAxis({ over, values, labels }, state, facts, look) {
     /** @param {number} at */
     indexAt: (at) => (isLog ? nearest(numbers.map(Math.log), Math.log(at)) : nearest(numbers, at)),
     /** @param {number} i @returns {Changes} */
-    choose: (i) =>
-      isList
-        ? { model: comparedModels(state)[i] }
-        : over === "n" && !isGenerated(state.data)
-          ? {}
-          : { [path]: tidy(numbers[i]) },
+    choose: (i) => (isList ? { model: comparedModels(state)[i] } : { [path]: tidy(numbers[i]) }),
     /** The end at which the model is simplest, and its error is mostly bias. */
     simplest: ["lambda", "dropout", "n"].includes(over)
       ? numbers.indexOf(high)
@@ -116,7 +111,7 @@ function wrapped(label, letters) {
  * out of the frame.
  * @param {string} title
  * @param {number[]} errors The curve whose valley matters.
- * @param {number[]} others Curves that lie lower.
+ * @param {number[]} others A curve that usually lies lower.
  * @param {number} simplest The index of the simplest model.
  * @param {boolean} isLog
  * @returns {import("./plot.js").AxisStyle}
@@ -133,8 +128,9 @@ export function errorAxis(title, errors, others, simplest, isLog) {
     );
     return { title, type: "log", range: [bottom / 1.5, top * 1.5] };
   }
-  const top = Math.min(worst, Math.max(plateau, 3 * best)) || worst;
-  return { title, range: [0, 1.15 * top || 1] };
+  const top =
+    Math.max(Math.min(worst, Math.max(plateau, 3 * best)), others[simplest] ?? 0) || worst;
+  return { title, range: [0, 1.22 * top || 1] };
 }
 
 /** Arrowheads on the top edge, where a curve is above the frame. @param {Look} look @param {Curve} x @param {number[]} y @param {Span} range @param {string} color */
@@ -143,7 +139,7 @@ export function offChart(look, x, y, range, color) {
   return {
     ...dots(look, { x: above, y: above.map(() => range[1]) }, color, {
       symbol: "triangle-up",
-      size: x.length > 40 ? 4 : 7,
+      size: x.length > 40 ? 3.5 : 7,
     }),
     cliponaxis: false,
   };

@@ -3,7 +3,7 @@
 import { number } from "../format.js";
 import { descends } from "../state/catalog.js";
 import { trainRequest } from "../state/requests.js";
-import { endLabels, endName, roomFor, termLines } from "./lines.js";
+import { endLabels, GUTTER, roomFor, termLines } from "./lines.js";
 import {
   byColumns,
   clamp,
@@ -164,9 +164,10 @@ export const trajectoryFigure = {
     const range = look.held?.y ?? padded(extent([0, ...weights.flat()]));
     const { shown, tint, traces } = termLines(look, x, weights, null);
     const last = weights[weights.length - 1];
+    const right = style.range[1] * (style.range[1] / BEFORE_FIRST) ** GUTTER;
     const ends = shown.map((j) => ({
       y: last[j],
-      text: ` ${endName(terms[j])}`,
+      name: terms[j],
       color: tint(j),
       rank: Math.abs(last[j]),
     }));
@@ -175,10 +176,10 @@ export const trajectoryFigure = {
         ? "does not get within 1% of the exact solver’s loss"
         : `is within 1% of the exact solver’s loss after ${number(epochs_to_exact)} epochs`;
     return {
-      traces: [...traces, endLabels(look, style.range[1], ends, range, "middle right")],
+      traces: [...traces, ...endLabels(look, [x[x.length - 1], right], ends, range)],
       layout: frame(
         look,
-        style,
+        { ...style, range: [BEFORE_FIRST, right] },
         { title: "Weight", range, more: { zeroline: true, zerolinecolor: look.color.rule } },
         { r: roomFor(terms), b: 22 },
       ),

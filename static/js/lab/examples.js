@@ -3,16 +3,17 @@
 import { html } from "../dom.js";
 import { BLANK } from "../state/store.js";
 
-const SEEDS = { split: { test: 0.2, seed: 0 }, cv: { seed: 0 }, biasvar: { seed: 0 } };
+const SEEDS = { split: { test: 0.2, seed: 11 }, cv: { seed: 0 }, biasvar: { seed: 0 } };
 
 /** @param {Block} data @param {Block} model @param {Partial<State>} rest @returns {State} */
 function example(data, model, rest = {}) {
   return { ...BLANK, ...SEEDS, data: { source: "generated", seed: 0, ...data }, model, ...rest };
 }
 
+/** A sample whose errors make a clean U, with test rows away from both ends. */
 export const OPENING = example(
-  { function: "sine", n: 40, noise: 0.3 },
-  { kind: "polynomial", degree: 9 },
+  { function: "sine", n: 25, noise: 0.4, seed: 60 },
+  { kind: "polynomial", degree: 8 },
 );
 
 /** @type {Record<string, State>} */
@@ -20,7 +21,7 @@ export const EXAMPLES = {
   "The textbook picture": OPENING,
   "Two classes": example(
     { function: "moons", n: 200, noise: 0.3 },
-    { kind: "polynomial", degree: 3 },
+    { kind: "polynomial", degree: 3, penalty: "ridge", lambda: 0.001 },
   ),
   "The lasso finds the true terms": example(
     { function: "sparse_linear", n: 50, noise: 0.7, inputs: 12 },
@@ -35,11 +36,12 @@ export const EXAMPLES = {
   "Early stopping": example(
     { function: "sine", n: 30, noise: 0.4 },
     { kind: "network", size: 16, descent: { epochs: 5000, seed: 0 } },
-    { split: { validation: 0.4, seed: 0 }, sweep: { over: "epochs" }, cv: { folds: "holdout" } },
+    { split: { validation: 0.4, seed: 10 }, sweep: { over: "epochs" }, cv: { folds: "holdout" } },
   ),
   "A loss with several valleys": example(
     { function: "sine", n: 40, noise: 0.3 },
     { kind: "formula", formula: "t0*sin(t1*x)", start: [1, 10] },
+    { sweep: { over: "n", values: [14, 16, 18, 20, 22, 24, 26, 28] } },
   ),
   "Double descent": example(
     { function: "smooth", n: 40, noise: 0.15 },

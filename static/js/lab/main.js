@@ -7,7 +7,7 @@ import { Store } from "../state/store.js";
 import { mountDiagnosis } from "./diagnosis.js";
 import { mountExamples, OPENING } from "./examples.js";
 import { mountPanel } from "./panel.js";
-import { stretchSweep } from "./reach.js";
+import { matchRanges } from "./reach.js";
 import { mountResults } from "./results.js";
 
 export const store = new Store(decode(location.hash, OPENING));
@@ -30,7 +30,7 @@ for (const view of [panels.cv, panels.biasvar, panels.path]) {
 mountDiagnosis(store, panels.fit);
 mountResults(store);
 mountExamples(find("#examples"), store);
-stretchSweep(store, panels.cv);
+matchRanges(store, panels.cv, panels.path);
 
 addEventListener("keydown", ({ key }) => {
   if (key === "Escape" && !document.querySelector(":popover-open, dialog[open]"))

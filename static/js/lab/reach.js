@@ -1,26 +1,60 @@
-/** Stretching a sweep to reach a setting that has been moved past its end. */
+/** Letting the sliders reach what the charts show, and the sweep reach what the sliders set. */
 
+import { extent } from "../figures/plot.js";
 import { read } from "../state/paths.js";
 import { AXIS_PATHS } from "../state/requests.js";
 
-const MOST_ADDED = 15;
+/** @typedef {import("../charts/view.js").FigureView} FigureView */
 
-/** @param {Store} store @param {import("../charts/view.js").FigureView} view The chart of errors. */
-export function stretchSweep(store, view) {
-  view.element.addEventListener("drawn", () => {
-    /** @type {CvResult | undefined} */
-    const cv = view.shown?.answers.cv;
-    // Not during a drag, when axes hold still, nor for a model that was refused.
-    const isCalm = !store.dragging && view.shown?.state === store.get() && !store.problems().length;
-    if (!cv || !isCalm || !["degree", "size", "epochs"].includes(cv.over)) return;
-    const [last, current] = [Number(cv.values.at(-1)), read(store.get(), AXIS_PATHS[cv.over])];
-    if (!(current > last) || store.facts.model[cv.over] !== store.get().model[cv.over]) return;
+const STEPS_PER_DECADE = 8;
+
+/** Values that carry a sweep on to a setting beyond its end. @param {Store} store @param {CvResult} cv */
+function further(store, { over, values }) {
+  const [last, current] = [Number(values.at(-1)), read(store.get(), AXIS_PATHS[over] ?? "")];
+  if (!["degree", "size", "epochs"].includes(over) || !(current > last)) return [];
+  if (over === "degree") {
     // Each further degree of several inputs brings so many terms that the sweep would crawl.
-    if (cv.over === "degree" && store.facts.inputs > 1) return;
-    const count = Math.min(current - last, cv.over === "degree" ? MOST_ADDED : 4);
-    const added = Array.from({ length: count }, (_, i) =>
-      Math.round(last + ((i + 1) * (current - last)) / count),
-    );
-    store.set({ "sweep.values": [...cv.values, ...added] });
+    return store.facts.inputs > 1
+      ? []
+      : Array.from({ length: current - last }, (_, i) => last + i + 1);
+  }
+  const count = Math.ceil(STEPS_PER_DECADE * Math.log10(current / last));
+  const steps = Array.from({ length: count }, (_, i) =>
+    Math.ceil(last * (current / last) ** ((i + 1) / count) - 1e-6),
+  );
+  return [...new Set(steps)];
+}
+
+/** @param {Store} store @param {FigureView} errors @param {FigureView} paths */
+export function matchRanges(store, errors, paths) {
+  /** @type {Record<string, Span>} */
+  let spans = {};
+  /** @param {string} path @param {Span | undefined} span */
+  function reach(path, span) {
+    const { [path]: _before, ...others } = spans;
+    spans = span ? { ...spans, [path]: span } : others;
+    store.learn({ spans });
+  }
+
+  errors.element.addEventListener("drawn", () => {
+    /** @type {CvResult | undefined} */
+    const cv = errors.shown?.answers.cv;
+    if (!cv || store.dragging || errors.shown?.state !== store.get()) return;
+    store.learn({ folds: cv.fold_errors.length });
+    reach("model.size", cv.over === "size" ? extent(cv.values.map(Number)) : undefined);
+    // A sweep is stretched only to a model that has been fitted, not to one that was refused.
+    const added = further(store, cv);
+    const path = AXIS_PATHS[cv.over];
+    if (added.length && read({ model: store.facts.model }, path) === added.at(-1)) {
+      store.set({ "sweep.values": [...cv.values, ...added] });
+    }
+  });
+
+  paths.element.addEventListener("drawn", () => {
+    /** @type {PathResult | undefined} */
+    const path = paths.shown?.answers.path;
+    if (!path || store.dragging) return;
+    const [low, high] = extent(path.lambdas.map(Math.log10));
+    reach("model.lambda", [10 ** Math.floor(low), 10 ** Math.ceil(high)]);
   });
 }

@@ -1,6 +1,7 @@
 /** Every call to the server. */
 
 const ROOT = new URL("../../../", import.meta.url);
+const LINES = "application/x-ndjson";
 const MOST_TRIES = 8;
 const KEPT_ANSWERS = 80;
 const KEPT_CHARACTERS = 20e6;
@@ -27,6 +28,13 @@ export const address = (path) => new URL(path, ROOT).href;
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
+ * Wait a random share longer than asked, so that a whole class does not come back at once.
+ * @param {number} seconds
+ * @param {number} tries
+ */
+const backOff = (seconds, tries) => pause(1000 * seconds * (1 + Math.random() * tries * 0.5));
+
+/**
  * Fetch, waiting as long as a busy server asks. Throws a Refusal, or the signal's reason.
  * @param {string} path
  * @param {RequestInit} options
@@ -47,20 +55,55 @@ export async function send(path, options = {}) {
       if (Array.isArray(problems) && problems[0]?.msg) throw new Refusal(response.status, problems);
       throw failure(response.status, `The server could not answer (status ${response.status}).`);
     }
-    // A random share more, so that a whole class does not come back at the same moment.
-    await pause(1000 * seconds * (1 + Math.random() * tries * 0.5));
+    await backOff(seconds, tries);
   }
 }
 
 /** @param {string} path @param {unknown} body @param {AbortSignal} [signal] */
-export function post(path, body, signal) {
-  const headers = { "Content-Type": "application/json" };
+export function post(path, body, signal, accept = "*/*") {
+  const headers = { "Content-Type": "application/json", Accept: accept };
   return send(path, { method: "POST", headers, body: JSON.stringify(body), signal });
+}
+
+/**
+ * @typedef {{state: "waiting" | "running", done: number | null, seconds: number}} Progress
+ * @typedef {(progress: Progress) => void} Watcher
+ */
+
+/**
+ * An experiment's answer, and its length in characters. Slow work arrives as lines of JSON: its
+ * progress a few times a second, and then its result or its error.
+ * @param {Ask} request
+ * @param {AbortSignal} signal
+ * @param {Watcher} watcher
+ * @returns {Promise<[unknown, number]>}
+ */
+async function compute({ endpoint, body }, signal, watcher) {
+  for (let tries = 1; ; tries++) {
+    const response = await post(endpoint, body, signal, `${LINES}, application/json`);
+    if (!response.body || !response.headers.get("Content-Type")?.startsWith(LINES)) {
+      const text = await response.text();
+      return [JSON.parse(text), text.length];
+    }
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    let [rest, last] = ["", ""];
+    for (let part = await reader.read(); !part.done; part = await reader.read()) {
+      const lines = (rest + part.value).split("\n");
+      rest = lines.pop() ?? "";
+      last = lines.at(-1) ?? last;
+      if (lines.length && last.startsWith('{"progress"')) watcher(JSON.parse(last).progress);
+    }
+    const { result, error } = JSON.parse(rest || last);
+    if (result) return [result, (rest || last).length];
+    if (error.retry_after == null || tries === MOST_TRIES)
+      throw new Refusal(error.status, error.detail);
+    await backOff(error.retry_after, tries);
+  }
 }
 
 /** Recent answers, oldest first. @type {Map<string, {answer: any, size: number}>} */
 const kept = new Map();
-/** @type {Map<string, {answer: Promise<any>, waiting: number, control: AbortController}>} */
+/** @type {Map<string, {answer: Promise<any>, watchers: Set<Watcher>, control: AbortController}>} */
 const flying = new Map();
 /** @type {Promise<unknown>} */
 let headStart = Promise.resolve();
@@ -83,31 +126,44 @@ export function forgetAnswers() {
  * of them have aborted.
  * @param {Ask} request
  * @param {AbortSignal} [signal]
+ * @param {Watcher} watcher
  * @returns {Promise<any>}
  */
-export function ask(request, signal) {
+export function ask(request, signal, watcher = () => {}) {
   const key = keyOf(request);
   if (kept.has(key)) return Promise.resolve(known(request));
   const flight = flying.get(key) ?? launch(request, key);
-  flight.waiting++;
+  flight.watchers.add(watcher);
   signal?.addEventListener("abort", () => {
-    if (--flight.waiting > 0 || flying.get(key) !== flight) return;
-    flying.delete(key);
-    flight.control.abort();
+    flight.watchers.delete(watcher);
+    if (!flight.watchers.size && flying.get(key) === flight) cancel(request);
   });
   return flight.answer;
 }
 
+/** Stop a request, for all who wait for it. @param {Ask} request */
+export function cancel(request) {
+  flying.get(keyOf(request))?.control.abort(failure(0, "Cancelled."));
+  flying.delete(keyOf(request));
+}
+
 /** @param {Ask} request @param {string} key */
-function launch({ endpoint, body }, key) {
+function launch(request, key) {
+  const { endpoint } = request;
   const control = new AbortController();
+  /** @type {Set<Watcher>} */
+  const watchers = new Set();
   const run = async () => {
     if (endpoint !== "fit") await headStart;
-    const response = await post(endpoint, body, control.signal);
-    const text = await response.text();
-    return keep(key, JSON.parse(text), key.length + text.length);
+    const tell = (/** @type {Progress} */ progress) =>
+      watchers.forEach((watcher) => watcher(progress));
+    const [answer, size] = await compute(request, control.signal, tell).catch((error) => {
+      control.signal.throwIfAborted();
+      throw error instanceof Refusal ? error : failure(0, "The server's answer was cut short.");
+    });
+    return keep(key, answer, key.length + size);
   };
-  const flight = { answer: run(), waiting: 0, control };
+  const flight = { answer: run(), watchers, control };
   flying.set(key, flight);
   const landed = flight.answer
     .catch(() => {})
@@ -126,4 +182,35 @@ function keep(key, answer, size) {
     total -= entry.size;
   }
   return answer;
+}
+
+/**
+ * Post a form and report how much has been sent, which fetch cannot do.
+ * @param {string} path
+ * @param {FormData} form
+ * @param {(share: number) => void} onProgress
+ * @param {AbortSignal} signal Stops it while bytes remain to be sent. After that the server acts
+ *   on the form in any case, so the caller still gets the answer.
+ * @returns {Promise<any>}
+ */
+export function upload(path, form, onProgress, signal) {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    const abort = () => request.abort();
+    signal.addEventListener("abort", abort);
+    request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+    request.upload.onload = () => signal.removeEventListener("abort", abort);
+    request.onabort = () => reject(signal.reason);
+    request.onerror = () =>
+      reject(failure(0, "The file could not be sent. Check the connection, and choose it again."));
+    request.onload = () => {
+      const { status, response } = request;
+      if (status < 300 && response) resolve(response);
+      else if (response?.detail?.[0]?.msg) reject(new Refusal(status, response.detail));
+      else reject(failure(status, `The server did not take the file (status ${status}).`));
+    };
+    request.open("POST", address(path));
+    request.responseType = "json";
+    request.send(form);
+  });
 }

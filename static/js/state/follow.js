@@ -1,6 +1,10 @@
 /** Keeping answers in step with a changing state. */
 
-import { ask, known, Refusal } from "./api.js";
+import { ask, cancel, known } from "./api.js";
+
+/** @typedef {import("./api.js").Refusal} Refusal */
+
+const RETRY = "fitscope-retry";
 
 /** An unwanted request that has run this long is given up, so that it holds nothing back. */
 const PATIENCE_MS = 600;
@@ -10,6 +14,7 @@ const PATIENCE_MS = 600;
  * @property {State} state The state that the answers belong to.
  * @property {Record<string, any>} [answers] By the names in `needs`. Absent while there is nothing new to show.
  * @property {Refusal} [refusal]
+ * @property {import("./api.js").Progress & {cancel: () => void}} [progress] Of a slow request.
  * @property {boolean} busy Whether newer answers are on their way.
  */
 
@@ -65,13 +70,19 @@ export function follow(store, needs, listener) {
   async function fly(asks, key, state) {
     const mine = (flight = { key, since: performance.now(), control: new AbortController() });
     const answered = asks.map(async ([name, request]) => {
-      const answer = ask(request, mine.control.signal);
+      const answer = ask(request, mine.control.signal, (progress) =>
+        listener({
+          state: store.get(),
+          busy: true,
+          progress: { ...progress, cancel: () => cancel(request) },
+        }),
+      );
       return [name, await (request.optional ? answer.catch(() => undefined) : answer)];
     });
     /** @type {NonNullable<typeof last>} */
     const landed = await Promise.all(answered).then(
       (entries) => ({ key, answers: Object.fromEntries(entries) }),
-      (error) => ({ key, refusal: error instanceof Refusal ? error : brokenAnswer() }),
+      (refusal) => ({ key, refusal }),
     );
     if (flight !== mine) return;
     flight = undefined;
@@ -101,13 +112,5 @@ export function follow(store, needs, listener) {
   };
 }
 
-const RETRY = "fitscope-retry";
-
 /** Send every request on the page that failed once more. */
 export const retryAll = () => void dispatchEvent(new Event(RETRY));
-
-function brokenAnswer() {
-  return new Refusal(0, [
-    { loc: [], msg: "The server's answer was cut short.", type: "no_answer" },
-  ]);
-}

@@ -124,16 +124,20 @@ export function foldsRequest(state) {
 
 /** @param {State} state @returns {Ask} */
 export function biasVarRequest(state) {
+  const { data, split } = state;
   const { aim, ...settings } = state.biasvar;
   return {
     endpoint: "biasvar",
-    body: { data: state.data, ...swept(state, axisOf(state)), ...settings },
+    body: { data, ...swept(state, axisOf(state)), split, ...settings },
   };
 }
 
 /** @param {State} state @returns {Ask} */
 export function manyFitsRequest(state) {
-  return { endpoint: "biasvar", body: { data: state.data, ...pictured(state), ...state.biasvar } };
+  return {
+    endpoint: "biasvar",
+    body: { data: state.data, ...pictured(state), split: state.split, ...state.biasvar },
+  };
 }
 
 /** The state with this penalty, solved exactly, at no λ in particular. @param {State} state @param {string} penalty */

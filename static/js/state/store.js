@@ -19,7 +19,7 @@ export class Store {
   /** Whether a slider or a point is being dragged. Axes hold still meanwhile. */
   dragging = false;
   /** @type {Facts} */
-  facts = { task: "regression", inputs: 1, terms: 2, drawable: true, model: {} };
+  facts = { task: "regression", inputs: 1, terms: 2, drawable: true, rows: 0, model: {} };
 
   /** @param {Partial<State>} state */
   constructor(state) {
@@ -27,7 +27,7 @@ export class Store {
     follow(
       this,
       (now) => ({ fit: fitRequest(now) }),
-      ({ answers }) => answers && this.#learn(answers.fit),
+      ({ answers }) => answers && this.learn(factsOf(answers.fit)),
     );
   }
 
@@ -94,17 +94,23 @@ export class Store {
     });
   }
 
-  /** @param {FitResult} fit */
-  #learn({ task, picture, terms, model }) {
-    const facts = {
-      task,
-      inputs: picture?.inputs.length ?? 1,
-      terms: terms.length,
-      drawable: !!picture?.grid.length,
-      model,
-    };
+  /** @param {Partial<Facts>} news */
+  learn(news) {
+    const facts = { ...this.facts, ...news };
     if (JSON.stringify(facts) === JSON.stringify(this.facts)) return;
     this.facts = facts;
     this.tell();
   }
+}
+
+/** @param {FitResult} fit @returns {Facts} */
+function factsOf({ task, picture, terms, rows, model }) {
+  return {
+    task,
+    inputs: picture?.inputs.length ?? 1,
+    terms: terms.length,
+    drawable: !!picture?.grid.length,
+    rows: rows.used - rows.test,
+    model,
+  };
 }

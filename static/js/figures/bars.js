@@ -1,0 +1,90 @@
+/** A few named bars, each with its value written on top. */
+
+import { number } from "../format.js";
+import { clamp, extent, faded, frame, named, plain, words } from "./plot.js";
+
+/**
+ * @typedef {object} Bar
+ * @property {string} label
+ * @property {number | null} value Null leaves a gap, with `instead` written in it.
+ * @property {string} color
+ * @property {string} [instead]
+ */
+
+/**
+ * @param {Look} look
+ * @param {{x: number[], y: number[]}} points
+ * @param {string | string[]} color
+ * @param {{name?: string, width?: number, hatch?: string, pale?: boolean}} style
+ * @returns {Trace}
+ */
+export function barTrace(look, points, color, { name, width = 0.6, hatch, pale } = {}) {
+  const fill = pale ? [color].flat().map((tint) => faded(tint, 0.25)) : color;
+  const pattern = hatch && {
+    shape: hatch,
+    bgcolor: color,
+    fgcolor: look.color.paper,
+    solidity: 0.15,
+  };
+  const marker = { color: fill, pattern, line: { color, width: pale ? 1.2 * look.stroke : 0 } };
+  return { type: "bar", ...points, width, marker, hoverinfo: "skip", ...named(name) };
+}
+
+/** An axis with a name under each of the places 0, 1, … @param {Look} look @param {string[]} labels @returns {import("./plot.js").AxisStyle} */
+export const namesAxis = (look, labels) => ({
+  range: [-0.55, labels.length - 0.45],
+  more: {
+    tickvals: [...labels.keys()],
+    ticktext: labels.map(plain),
+    tickfont: { color: look.color.ink, size: 12.5 * look.scale },
+    showgrid: false,
+  },
+});
+
+/** Values over their bars. One that is past the axis's end gets an arrow. @param {Look} look @param {{x: number, value: number | null, instead?: string}[]} bars @param {Span} range */
+export function valueLabels(look, bars, range) {
+  const labels = bars.map(({ x, value, instead = "" }) => ({
+    x,
+    y: clamp(value ?? 0, range),
+    text: value == null ? instead : number(value, 2) + (value > range[1] ? " ↑" : ""),
+    color: look.color.ink,
+  }));
+  return words(look, labels, "top center", 14);
+}
+
+/**
+ * @param {Look} look
+ * @param {Bar[]} bars
+ * @param {{title: string, log?: boolean, top?: number}} axis With `top`, charts can be compared.
+ * @returns {Omit<Drawing, "summary">}
+ */
+export function barChart(look, bars, { title, log, top }) {
+  const [low, high] = extent(bars.map(({ value }) => value || null));
+  /** @type {Span} */
+  const range = log ? [Math.min(low, high / 10) / 10, top ?? high * 3] : [0, top ?? 1.1 * high];
+  const points = { x: [...bars.keys()], y: bars.map(({ value }) => clamp(value ?? 0, range)) };
+  return {
+    traces: [
+      barTrace(
+        look,
+        points,
+        bars.map(({ color }) => color),
+      ),
+      valueLabels(
+        look,
+        bars.map((bar, x) => ({ ...bar, x })),
+        range,
+      ),
+    ],
+    layout: frame(
+      look,
+      namesAxis(
+        look,
+        bars.map(({ label }) => label),
+      ),
+      { title, range, type: log ? "log" : "linear" },
+      { t: 22, b: 26 },
+    ),
+    table: () => ({ columns: ["Of", title], rows: bars.map(({ label, value }) => [label, value]) }),
+  };
+}

@@ -1,0 +1,116 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+
+def hold(lab, endpoint):
+    """Keep requests to an endpoint waiting, in the order that they were sent."""
+    held = []
+    lab.page.route(f"{lab.server}{endpoint}", lambda route: held.append(route))
+    return held
+
+
+def until(lab, condition):
+    for _ in range(1000):
+        if condition():
+            return
+        lab.page.wait_for_timeout(20)
+    pytest.fail("It never happened.")
+
+
+def degrees(held):
+    return [route.request.post_data_json["model"]["degree"] for route in held]
+
+
+def test_the_last_position_wins_over_late_answers(lab):
+    held = hold(lab, "fit")
+    lab.evaluate("""panels.fit.element.addEventListener('drawn', () =>
+        (window.drawn ??= new Set()).add(panels.fit.shown.answers.fit.model.degree))""")
+    for degree in (2, 12, 5):
+        lab.slider("Degree").fill(str(degree))
+        until(lab, lambda wanted=degree: wanted in degrees(held))
+    for route in reversed(held):
+        route.continue_()
+        lab.page.wait_for_timeout(100)
+    lab.settle()
+    assert lab.page.evaluate("[...drawn].filter((degree) => degree !== 8)") == [5]
+
+
+def test_one_request_is_in_flight_and_the_latest_goes_next(lab):
+    held = hold(lab, "fit")
+    lab.evaluate("""(async () => {
+        for (const degree of [1, 2, 3, 4, 5]) await store.set({'model.degree': degree});
+    })()""")
+    until(lab, lambda: held)
+    held[0].continue_()
+    until(lab, lambda: len(held) == 2)
+    held[1].continue_()
+    lab.settle()
+    assert degrees(held) == [1, 5]
+
+
+@pytest.mark.parametrize(
+    ("change", "path", "words"),
+    [
+        ({"cv.folds": 500}, "cv.folds", "folds"),
+        ({"data.function": "sin("}, "data.function", "("),
+        ({"data.n": "many"}, "data.n", "integer"),
+        ({"data.range": [1, 0]}, "data.range", "range"),
+        ({"model.kind": "terms", "model.terms": ["log(x)"]}, "model.terms", "log(x)"),
+    ],
+)
+def test_a_refusal_stands_by_its_control_and_the_picture_stays(lab, change, path, words):
+    lab.expects_refusals = True
+    state, numbers = lab.state(), lab.table("cv")
+    lab.set(change)
+    problem = lab.page.locator(f'[data-path="{path}"] .problem')
+    expect(problem).to_be_visible()
+    expect(problem).to_contain_text(words)
+    expect(lab.panel("cv").locator(".chart")).to_have_css("opacity", "0.3")
+    assert lab.table("cv") == numbers
+    lab.evaluate("store.replace(argument)", state)
+    expect(lab.page.locator(".failed, .problem:visible")).to_have_count(0)
+
+
+def test_a_busy_server_is_asked_again_without_a_fuss(lab):
+    lab.expects_refusals = True
+    busy = {"status": 503, "headers": {"Retry-After": "0"}, "json": {}}
+    lab.page.route(f"{lab.server}fit", lambda route: route.fulfill(**busy), times=2)
+    lab.sent.clear()
+    lab.set({"model.degree": 2})
+    assert lab.sent.count("fit") == 3
+    assert lab.evaluate("panels.fit.shown.answers.fit.model.degree") == 2
+    expect(lab.page.locator(".failed")).to_have_count(0)
+
+
+def test_a_lost_connection_can_be_tried_again(lab):
+    lab.expects_refusals = True
+    lab.page.route(f"{lab.server}fit", lambda route: route.abort(), times=1)
+    lab.set({"model.degree": 2})
+    expect(lab.panel("fit")).to_contain_text("cannot be reached")
+    lab.panel("fit").get_by_role("button", name="Try again").click()
+    expect(lab.page.locator(".failed")).to_have_count(0)
+
+
+def test_an_error_at_the_end_of_a_stream_is_shown(lab):
+    lines = [
+        {"progress": {"state": "running", "done": 0.5, "seconds": 1}},
+        {"error": {"status": 422, "detail": [{"loc": [], "msg": "Too slow.", "type": "x"}]}},
+    ]
+    stream = {"content_type": "application/x-ndjson", "body": "\n".join(map(json.dumps, lines))}
+    lab.page.route(f"{lab.server}biasvar", lambda route: route.fulfill(**stream))
+    lab.set({"biasvar.seed": 1})
+    expect(lab.panel("biasvar").locator(".failure")).to_have_text("Too slow.")
+
+
+def test_slow_work_shows_progress_and_can_be_cancelled(open_lab):
+    lab = open_lab(
+        "model.kind=network&sweep.over=dropout&biasvar.resamples=2&view.expanded=biasvar"
+    )
+    lab.evaluate("store.set({'biasvar.resamples': 1000})")
+    panel = lab.panel("biasvar")
+    expect(panel.get_by_role("progressbar")).to_be_visible()
+    panel.get_by_role("button", name="Cancel").click()
+    expect(panel.locator(".failure")).to_contain_text("Cancelled")
+    expect(panel.get_by_role("progressbar")).to_be_hidden()

@@ -1,0 +1,67 @@
+/** The parts of the lab that a link can hide, and the lab inside another page. */
+
+import { button } from "../dialog.js";
+import { find, html } from "../dom.js";
+import { linkTo } from "../state/link.js";
+import { changed } from "../state/paths.js";
+
+/** `view.hide` lists these, and single controls by their paths, with commas between. */
+export const SECTIONS = { data: "Data", model: "Model", evaluation: "Evaluation" };
+export const PANELS = { fit: "Fit", cv: "Error", biasvar: "Bias and variance", path: "Path" };
+
+/** @param {State} state */
+export const hiddenIn = ({ view }) =>
+  new Set(
+    String(view.hide ?? "")
+      .split(",")
+      .filter(Boolean),
+  );
+
+/** @param {State} state @param {Set<string>} hidden */
+export function hiding(state, hidden) {
+  const { expanded } = state.view;
+  return changed(state, {
+    "view.hide": [...hidden].join(",") || undefined,
+    "view.expanded": hidden.has(expanded) ? undefined : expanded,
+  });
+}
+
+/** @param {Store} store */
+export function mountHiding(store) {
+  const showAll = button("Show all", () => store.set({ "view.hide": undefined }), {
+    look: "plain",
+    symbol: "eye",
+    title: "This link hides some controls or panels.",
+  });
+  find("#header-actions").prepend(showAll);
+  const out = html("a", { id: "open-whole", target: "_blank" }, "Open in Fitscope");
+  out.addEventListener("click", () => (out.href = whole()));
+  const whole = () => linkTo(changed(store.get(), { "view.embed": undefined }));
+  find("#lab").after(html("footer", { class: "embedded" }, out));
+
+  let applied = "";
+  store.subscribe((state) => {
+    const { hide, embed, present } = state.view;
+    const key = JSON.stringify([hide, embed, present]);
+    if (key === applied) return;
+    applied = key;
+    const hidden = hiddenIn(state);
+    /** @param {Element} element @param {boolean} isHidden */
+    const omit = (element, isHidden) => element.classList.toggle("omitted", isHidden);
+    for (const name in SECTIONS) omit(find(`#section-${name}`), hidden.has(name));
+    for (const name in PANELS) omit(find(`#panel-${name}`), hidden.has(name));
+    for (const field of document.querySelectorAll(".field[data-path]"))
+      omit(field, hidden.has(field.getAttribute("data-path") ?? ""));
+    omit(find("#results"), hidden.has("results"));
+    omit(
+      find("#settings"),
+      Object.keys(SECTIONS).every((name) => hidden.has(name)),
+    );
+    find("#panels").dataset.count = String(
+      Object.keys(PANELS).filter((n) => !hidden.has(n)).length,
+    );
+    showAll.hidden = !hidden.size;
+    document.body.classList.toggle("embed", Boolean(embed));
+    out.href = whole();
+  });
+}

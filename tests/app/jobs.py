@@ -1,0 +1,30 @@
+"""Jobs for the tests of the lanes. They are here so that a helper process can import them."""
+
+import os
+import time
+
+from fastapi.responses import JSONResponse
+
+from core.messages import Refusal
+from core.progress import checkpoint, claim
+
+
+def job(store, claims=(), until=None, silent=False, trace=None, end="answer"):
+    """Works until the file `until` exists, and writes "began" and "ended" to the file `trace`."""
+    for seconds in claims:
+        claim(seconds, "")
+    try:
+        if trace:
+            trace.write_text("began")
+        while until and not until.exists():
+            if not silent:
+                checkpoint(0.5)
+            time.sleep(0.01)
+    finally:
+        if trace:
+            trace.write_text("ended")
+    if end == "crash":
+        os._exit(1)
+    if end == "refuse":
+        raise Refusal("No.", "model")
+    return JSONResponse({"pid": os.getpid()})

@@ -1,0 +1,136 @@
+"""Two Fitscope processes behind the shipped nginx configuration, with PostgreSQL as the store."""
+
+import glob
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.server.running import (
+    ROOT,
+    Server,
+    answers,
+    do_the_main_job,
+    eventually,
+    fit_line,
+    free_port,
+    upload,
+)
+
+# Neither PostgreSQL nor nginx's workers run as root.
+AS_USER = {"user": "nobody", "extra_groups": []} if os.name == "posix" and not os.geteuid() else {}
+
+
+def program(name, *places):
+    found = shutil.which(name, path=os.pathsep.join([*places, os.environ["PATH"]]))
+    if not found and not os.environ.get("CI"):
+        pytest.skip(f"{name} is not installed")
+    assert found, f"{name} is not installed"
+    return found
+
+
+@contextmanager
+def scratch():
+    with tempfile.TemporaryDirectory() as folder:
+        if AS_USER:
+            shutil.chown(folder, AS_USER["user"])
+        yield Path(folder)
+
+
+@contextmanager
+def service(command, folder, stop):
+    with subprocess.Popen(command, cwd=folder, **AS_USER) as process:
+        try:
+            yield
+        finally:
+            process.send_signal(stop)
+
+
+@pytest.fixture
+def database_url():
+    programs = Path(program("initdb", *glob.glob("/usr/lib/postgresql/*/bin"))).resolve().parent
+    port = str(free_port())
+    with scratch() as folder:
+        initdb = [
+            programs / "initdb",
+            "--no-sync",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+            "-U",
+            "postgres",
+            "db",
+        ]
+        subprocess.run(initdb, cwd=folder, check=True, **AS_USER)
+        postgres = [programs / "postgres", "-D", "db", "-h", "127.0.0.1", "-p", port, "-k", ""]
+        with service(postgres, folder, signal.SIGINT):
+            ask = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", port]
+            eventually(lambda: subprocess.run(ask).returncode == 0)
+            yield f"postgresql://postgres@127.0.0.1:{port}/postgres"
+
+
+@pytest.fixture
+def replicas(database_url, tmp_path):
+    with ExitStack() as stack:
+        # Both start at once, and so race to create the tables.
+        both = [
+            Server(data_dir=tmp_path / name, database_url=database_url, popen={"process_group": 0})
+            for name in "ab"
+        ]
+        for replica in both:
+            stack.callback(replica.close)
+        yield [replica.wait() for replica in both]
+
+
+@pytest.fixture
+def proxy(replicas):
+    """A client of nginx, which serves the replicas under /class/ and takes that prefix off."""
+    nginx, address = program("nginx", "/usr/sbin"), f"127.0.0.1:{free_port()}"
+    with scratch() as folder:
+        text = (ROOT / "deploy" / "nginx.conf").read_text()
+        for shipped, here in {
+            "/tmp/": f"{folder}/",
+            "listen 8080": f"listen {address}",
+            "location / ": "location /class/ ",
+            "fitscope-1:8000": replicas[0].http.base_url.netloc.decode(),
+            "fitscope-2:8000": replicas[1].http.base_url.netloc.decode(),
+        }.items():
+            assert shipped in text
+            text = text.replace(shipped, here)
+        (folder / "nginx.conf").write_text(text)
+        command = [nginx, "-e", "stderr", "-c", folder / "nginx.conf", "-g", "daemon off;"]
+        url = f"http://{address}/class/"
+        with (
+            service(command, folder, signal.SIGTERM),
+            httpx.Client(base_url=url, trust_env=False, timeout=300) as http,
+        ):
+            eventually(lambda: answers(f"{url}healthz"))
+            yield http
+
+
+def test_replicas_share_uploads_and_the_class_outlives_one(replicas, proxy):
+    first, second = replicas
+    table = upload(first.http)
+    assert fit_line(second.http, table["id"]).json()["coefficients"] == pytest.approx([3])
+    do_the_main_job(proxy)
+
+    os.killpg(first.process.pid, signal.SIGKILL)
+    for _ in range(20):
+        assert fit_line(proxy, table["id"]).json()["coefficients"] == pytest.approx([3])
+    key = {"X-Delete-Key": table["delete_key"]}
+    assert proxy.delete(f"datasets/{table['id']}", headers=key).status_code == 204
+    assert fit_line(proxy, table["id"]).status_code == 422
+
+    too_large = proxy.post("fit", content=bytes(64 * 2**20 + 1))
+    assert (too_large.status_code, too_large.json()["detail"][0]["type"]) == (413, "http_413")
+    second.stop()
+    away = proxy.post("fit", json={})
+    assert (away.status_code, away.headers["retry-after"]) == (503, "3")
+    assert "starting" in away.json()["detail"][0]["msg"]

@@ -1,0 +1,131 @@
+"""Each way of installing Fitscope, tried in a clean folder outside the checkout."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.server.running import ROOT, Server, do_the_main_job, free_port
+
+pytestmark = pytest.mark.packaging
+USER = 10001
+
+
+@pytest.fixture(autouse=True)
+def nothing_inherited(monkeypatch):
+    for name in ("NUMBA_CACHE_DIR", "PYTHONPATH"):
+        monkeypatch.delenv(name, raising=False)
+
+
+def test_the_wheel_and_the_git_url(tmp_path):
+    def call(*command):
+        subprocess.run(command, cwd=tmp_path, check=True)
+
+    def serve():
+        options = {"command": programs / "fitscope", "popen": {"cwd": tmp_path}}
+        with Server(data_dir=tmp_path / "data", **options) as server:
+            do_the_main_job(server.http)
+            return server.log
+
+    programs = tmp_path / "venv" / "bin"
+    # A student's own files must not hide the packages of the same name.
+    for name in ("app.py", "core.py"):
+        (tmp_path / name).write_text("raise SystemExit('shadowed')")
+    call(sys.executable, "-m", "build", "--outdir", "dist", ROOT)
+    call(sys.executable, "-m", "venv", "venv")
+    install = [programs / "pip", "install", "--quiet", "--constraint", ROOT / "constraints.txt"]
+    call(*install, *tmp_path.glob("dist/*.whl"))
+    assert "Compiling" in serve()
+    call(*install, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
+    assert "Compiling" not in serve()
+
+
+class Replay:
+    """The Dockerfile's instructions, with its folders moved into one of ours.
+
+    No image is made: the system's Python stands in for the base image's.
+    """
+
+    def __init__(self, root):
+        self.root = root
+        self.env = os.environ | {"PATH": os.defpath, "HOME": str(root / "home")}
+        self.last = {}
+        text = (ROOT / "Dockerfile").read_text().replace("\\\n", " ")
+        text = re.sub(r"(?<![\w.])/(src|opt|data)\b", rf"{root}/\1", text)
+        for name, rest in re.findall(r"^([A-Z]+) (.*)", text, re.MULTILINE):
+            self.last[name] = rest
+            if step := getattr(self, f"do_{name.lower()}", None):
+                step(rest)
+
+    def do_from(self, _):
+        """A stage starts with nothing of the one before."""
+        self.folder = self.root
+        shutil.rmtree(self.root / "src", ignore_errors=True)
+
+    def do_workdir(self, folder):
+        self.folder = Path(folder)
+        self.own(self.folder)
+
+    def do_copy(self, rest):
+        if rest.startswith("--from"):  # It is in place already, and becomes read-only.
+            subprocess.run(["chown", "-Rh", "0:0", rest.split()[-1]], check=True)
+            return
+        assert rest == ". ."
+        for name in re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.MULTILINE):
+            subprocess.run(["cp", "-R", ROOT / name, self.folder], check=True)
+
+    def do_run(self, script):
+        subprocess.run(script, shell=True, check=True, **self.as_user())
+
+    def do_env(self, rest):
+        pairs = shlex.split(rest.replace("$PATH", self.env["PATH"]))
+        self.env |= dict(pair.split("=", 1) for pair in pairs)
+
+    def own(self, folder):
+        folder.mkdir(exist_ok=True)
+        os.chown(folder, USER, USER)
+
+    def as_user(self):
+        return {
+            "user": USER,
+            "group": USER,
+            "extra_groups": [],
+            "cwd": self.folder,
+            "env": self.env,
+        }
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root can change user")
+def test_the_dockerfiles_steps_as_a_user_without_privileges():
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        os.chown(root, USER, USER)
+        image = Replay(root)
+        os.chown(root, 0, 0)
+        root.chmod(0o755)
+        assert image.last["USER"] == f"{USER}:{USER}"
+
+        port = str(free_port())
+        image.env |= {"FITSCOPE_PORT": port, "FITSCOPE_HOST": "127.0.0.1"}
+        (command,) = json.loads(image.last["ENTRYPOINT"])
+        health = json.loads(image.last["HEALTHCHECK"].partition("CMD")[2])
+        with Server("--port", port, command=command, popen=image.as_user()) as server:
+            assert "Compiling" not in server.log
+            assert subprocess.run(health, **image.as_user()).returncode == 0
+            do_the_main_job(server.http)
+            assert server.stop() == 0
+        assert subprocess.run(health, **image.as_user()).returncode == 1
+        # Had a worker found the image's kernels unusable, it would have written new ones.
+        built, used = (
+            {file.name: file.read_bytes() for file in (root / place).rglob("compiled/**/*.nb?")}
+            for place in ("opt", "data")
+        )
+        assert built
+        assert used == built

@@ -21,7 +21,8 @@ def serving(*options: str) -> Iterator[tuple[str, subprocess.Popen[bytes]]]:
         port = probe.getsockname()[1]
     command = [str(Path(sys.executable).with_name("fitscope")), "--port", str(port), *options]
     with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {"FITSCOPE_DATA_DIR": folder}
+        compiled = {"NUMBA_CACHE_DIR": str(Path(__file__).parent.parent / ".cache" / "numba")}
+        environment = compiled | dict(os.environ) | {"FITSCOPE_DATA_DIR": folder}
         with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
             try:
                 _wait(f"http://127.0.0.1:{port}", process)

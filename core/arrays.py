@@ -1,8 +1,12 @@
 """Names for the array types used throughout."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Reals = NDArray[np.floating[Any]]
+"""Of any precision."""
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]

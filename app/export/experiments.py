@@ -13,7 +13,7 @@ from core.data.dataset import Dataset
 from core.data.splits import bootstrap, fold_rows, split_rows
 from core.experiments.biasvar import BiasVarRequest, BiasVarResult
 from core.experiments.common import points_at
-from core.experiments.cv import CvRequest, CvResult, _simplest_first
+from core.experiments.cv import CvRequest, CvResult, simplest_first
 from core.experiments.fit import FitRequest, FitResult
 from core.experiments.path import PathRequest, PathResult
 from core.experiments.study import Study
@@ -56,7 +56,7 @@ def _cv(request: CvRequest, data: Dataset, result: CvResult) -> Outline:
         "folding": folding,
         "test": test,
         "leaves_one_out": request.folds == "loo" and plan.over != "n",
-        "simplest_first": _simplest_first(plan, data),
+        "simplest_first": simplest_first(plan, data),
     }
     return Outline("cv", plan, rows, size, context)
 

@@ -12,6 +12,7 @@ from app.export.experiments import OUTLINES, Outline
 from app.export.pipelines import Pipeline, check_exportable
 from core.data.dataset import Dataset
 from core.experiments.catalog import EXPERIMENTS
+from core.limits import LIMITS
 from core.messages import Refusal
 from core.models.bases import fourier
 from core.models.bases.family import numeric_inputs
@@ -20,8 +21,6 @@ from core.settings.evaluation import Experiment
 from core.settings.model import KINDS, Model
 from core.sweep.plan import Plan
 
-MOST_NUMBERS = 1_000_000
-"""Of data in one script: up to about 20 MB."""
 _SECONDS_FOR_CODE, _SECONDS_PER_NUMBER = 0.01, 2e-6
 
 _STANDARD_LIBRARY = {"collections": ["defaultdict"], "itertools": ["combinations_with_replacement"]}
@@ -98,9 +97,9 @@ def _check_models(request: Experiment) -> None:
 
 
 def _claim_room(numbers: int) -> None:
-    if numbers > MOST_NUMBERS:
+    if numbers > LIMITS.script_numbers:
         raise Refusal(
-            f"A script carries its own data, at most {MOST_NUMBERS:,} numbers, and this data has "
+            f"A script carries its own data, at most {LIMITS.script_numbers:,} numbers, and this data has "
             f"{numbers:,}. Use fewer rows or features.",
             "data",
             code="too_much_data",

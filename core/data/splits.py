@@ -72,7 +72,7 @@ class Folding:
     def held_out(self, folds: Ints) -> Ints:
         """The rows of folds of one size, (folds, size)."""
         rows, starts = self._by_fold
-        return rows[starts[folds, None] + np.arange(self.sizes[folds[0]])]
+        return np.asarray(rows[starts[folds, None] + np.arange(self.sizes[folds[0]])])
 
     def training_sets(self) -> TrainingSets:
         def rows(folds: Ints) -> Ints:

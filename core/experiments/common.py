@@ -12,6 +12,7 @@ from core.data.dataset import Dataset
 from core.limits import LIMITS
 from core.messages import Note, Refusal, counted
 from core.models.scaling import ROUND_OFF
+from core.progress import claim
 from core.sweep.fits import Weights
 
 Arguments = ParamSpec("Arguments")
@@ -104,6 +105,7 @@ def check_response(numbers: int, remedy: str, *loc: str) -> None:
             *loc,
             code="too_much_work",
         )
+    claim(numbers * 2e-7, remedy, *loc)
 
 
 def range_notes(weights: Weights) -> list[Note]:

@@ -104,10 +104,10 @@ def cv(request: CvRequest, data: Dataset) -> CvResult:
         errors = cross_validate(plan, data, folding)
 
     # Errors that differ only by round-off are a tie, which goes to the simplest value.
-    simplest_first, lowest = _simplest_first(plan, data), errors.pooled.min()
+    order, lowest = simplest_first(plan, data), errors.pooled.min()
     tie = 1e-12 * lowest + 1e-24 * np.mean(data.y[rows[:1000]] ** 2)
-    best = next(k for k in simplest_first if errors.pooled[k] <= lowest + tie)
-    one_se = next(k for k in simplest_first if errors.pooled[k] <= lowest + tie + errors.se[best])
+    best = next(k for k in order if errors.pooled[k] <= lowest + tie)
+    one_se = next(k for k in order if errors.pooled[k] <= lowest + tie + errors.se[best])
 
     refit = sweep(Plan.single(plan.at(plan.values[best])), stack_of(data, rows))
     weights = refit.weights()
@@ -138,7 +138,8 @@ def cv(request: CvRequest, data: Dataset) -> CvResult:
 
 def cross_validate(plan: Plan, data: Dataset, folding: Folding) -> FoldErrors:
     """Fit to all but one fold and score on that fold, for each fold in turn."""
-    folds, notes = len(folding.sizes), []
+    folds = len(folding.sizes)
+    notes: list[Note] = []
     train, held_out = np.full((2, folds, len(plan.values)), np.nan)
     if _leaves_one_out(plan, data, folding):
         train, held_out, notes = leave_one_out(plan, data, folding.held_out(np.arange(folds))[:, 0])
@@ -171,7 +172,7 @@ def _leaves_one_out(plan: Plan, data: Dataset, folding: Folding) -> bool:
     return len(folding.sizes) == len(folding.rows) and has_closed_form(plan, data)
 
 
-def _simplest_first(plan: Plan, data: Dataset) -> list[int]:
+def simplest_first(plan: Plan, data: Dataset) -> list[int]:
     sizes = plan.values
     if plan.over == "model":
         sizes = [(parameter_count(model, data.inputs), -model.lam) for model in plan.values]

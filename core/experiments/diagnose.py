@@ -56,11 +56,11 @@ def diagnose(request: DiagnoseRequest, data: Dataset) -> DiagnoseResult:
     model = resolve(request.model, data)
     folding, _ = fold_rows(data, request.split, request.folds, request.seed)
     plans = rival_plans(model, data, folding.rows)
-    scored = plans[:1] if data.truth else plans
+    scored = [Plan.single(model)] if data.truth else plans
     seconds = sum(cv_seconds(plan, data, folding) for plan in scored)
     claim(seconds, "Use fewer folds, a simpler model, or fewer rows.", "model")
     errors = [cross_validate(plan, data, folding) for plan in scored]
-    train, held = errors[0].train.mean(), errors[0].pooled[0]
+    train, held = errors[0].train[:, 0].mean(), errors[0].pooled[0]
     # Errors far below the spread of y are all as good as each other.
     slack = (1e-2 if data.classes else 1e-3) * data.y[folding.rows].var() + 1e-300
     bias2 = variance = noise = None
@@ -69,6 +69,8 @@ def diagnose(request: DiagnoseRequest, data: Dataset) -> DiagnoseResult:
         noise = study.noise or 0.0
         verdict, rival, bias2, variance = _by_truth(study, plans, noise, slack)
         facts = "bias² is {}, variance {} and noise {}".format(*_figures(bias2, variance, noise))
+        if not study.is_exact(plans[0]):
+            facts = f"roughly, {facts}"
         measure = "expected error"
         own = bias2 + variance + noise
     else:
@@ -99,12 +101,14 @@ def diagnose(request: DiagnoseRequest, data: Dataset) -> DiagnoseResult:
 def _by_truth(
     study: Study, plans: list[Plan], noise: float, slack: float
 ) -> tuple[Verdict, _Rival | None, float, float]:
-    count = min(study.affordable(plan, seconds=0.03) for plan in plans)
-    own, *others = (study.decompose(plan, count)[0] for plan in plans)
-    bias2, variance = float(own.bias2[0]), float(own.variance[0])
+    # Every model meets the same training sets, so a few are enough to compare them.
+    sampled = [plan for plan in plans if not study.is_exact(plan)]
+    count = min((study.affordable(plan, seconds=0.02) for plan in sampled), default=2)
+    found = [study.decompose(plan, min(count, 50) if plan in sampled else 2)[0] for plan in plans]
+    bias2, variance = float(found[0].bias2[0]), float(found[0].variance[0])
     rivals = [
         _Rival(plan, value, b + v + noise, richer=bias2 - b > variance - v)
-        for plan, parts in zip(plans[1:], others, strict=True)
+        for plan, parts in zip(plans, found, strict=True)
         for value, b, v in zip(plan.values, parts.bias2, parts.variance, strict=True)
         if b + v + noise + slack < (1 - _CLEAR_GAIN) * (bias2 + variance + noise + slack)
     ]
@@ -118,19 +122,18 @@ def _by_folds(
     plans: list[Plan], errors: list[FoldErrors], slack: float
 ) -> tuple[Verdict, _Rival | None]:
     own, rivals = errors[0], []
-    for plan, other in zip(plans[1:], errors[1:], strict=True):
-        gains = own.pooled - other.pooled
+    error, train = own.pooled[0], own.train[:, 0].mean()
+    for plan, other in zip(plans, errors, strict=True):
         # The folds are the same, so the gain is surer than either error.
-        doubt = standard_error(own.held_out - other.held_out) if len(own.train) > 1 else own.se
-        clear = (gains > _CLEAR_GAIN / 2 * own.pooled + slack) & (
-            gains > np.minimum(doubt, own.pooled / 3)
-        )
-        richer = other.train.mean(axis=0) < own.train.mean()
+        several = len(own.train) > 1
+        doubt = standard_error(own.held_out[:, :1] - other.held_out) if several else own.se[0]
+        needed = np.maximum(_CLEAR_GAIN / 2 * error + slack, np.minimum(doubt, error / 3))
         rivals += [
-            _Rival(plan, plan.values[k], other.pooled[k], richer[k]) for k in np.flatnonzero(clear)
+            _Rival(plan, plan.values[k], other.pooled[k], richer=other.train[:, k].mean() < train)
+            for k in np.flatnonzero(error - other.pooled > needed).tolist()
         ]
     verdict, rival = _judge(rivals)
-    if rival is None and own.pooled[0] > 3 * own.train.mean() + 10 * slack:
+    if rival is None and error > 3 * train + 10 * slack:
         verdict = "overfitting"
     return verdict, rival
 

@@ -1,20 +1,22 @@
 """The nearby models that a diagnosis compares with, and the remedies that it offers."""
 
+from contextlib import suppress
 from typing import Any, Literal
 
 from core.arrays import Ints
 from core.data.dataset import Dataset
 from core.limits import LIMITS
 from core.messages import Refusal
+from core.models.polynomial import term_count
 from core.settings.fields import Part
 from core.settings.model import KINDS, Model
 from core.sweep.cost import cost_of
-from core.sweep.plan import Plan, axes_of, largest_size, parameter_count
+from core.sweep.plan import Plan, axes_of, largest_size
 
 Verdict = Literal["underfitting", "about_right", "overfitting"]
 
-# A rival may take this many times as long as the model itself, or this many seconds.
-_SLOWER, _QUICK = 4, 0.002
+# A sweep of rivals may take this many times as long as the model itself, or this many seconds.
+_SLOWER, _QUICK = 8, 0.004
 
 
 class Remedy(Part):
@@ -24,7 +26,7 @@ class Remedy(Part):
 
 
 def rival_plans(model: Model, data: Dataset, rows: Ints) -> list[Plan]:
-    """The model itself, then sweeps of simpler and richer ones."""
+    """Sweeps of simpler and richer models. The first value of the first is the model itself."""
     axes, own = axes_of(model), Plan.single(model)
     plans = []
     if model.degree is not None:
@@ -45,26 +47,31 @@ def rival_plans(model: Model, data: Dataset, rows: Ints) -> list[Plan]:
     if model.kind != "polynomial":
         plans.append(Plan(Model(), "degree", [0, 1, 2, 3, 5]))
     most = max(_SLOWER * _seconds(own, data, len(rows)), _QUICK, len(rows) * 1e-6)
-    affordable = (
-        Plan(p.model, p.over, [v for v in p.values if _is_sane(p.only(v), data, len(rows), most)])
-        for p in plans
-    )
-    return [own, *(plan for plan in affordable if plan.values)]
+    found = [_affordable(plan, data, len(rows), most) for plan in plans]
+    found = [plan for plan in found if plan.values]
+    # Where the first sweep shares its columns, the model itself costs nothing more inside it.
+    if found and found[0].model is model and found[0].shares_columns:
+        first = found.pop(0)
+        itself = model.lam if first.over == "lambda" else getattr(model, first.over)
+        own = Plan(model, first.over, [itself, *first.values])
+    return [own, *found]
+
+
+def _affordable(plan: Plan, data: Dataset, rows: int, seconds: float) -> Plan:
+    """Without unpenalised polynomials that have too many terms, and the slowest values."""
+    values = list(plan.values)
+    if plan.over == "degree" and not plan.model.lam:
+        values = [d for d in values if term_count(data.inputs, d) <= rows / 2]
+    while values:
+        with suppress(Refusal):
+            if _seconds(Plan(plan.model, plan.over, values), data, rows) <= seconds:
+                break
+        values.pop()
+    return Plan(plan.model, plan.over, values)
 
 
 def _seconds(plan: Plan, data: Dataset, rows: int) -> float:
     return cost_of(plan, data.inputs, data.task, rows).seconds()
-
-
-def _is_sane(plan: Plan, data: Dataset, rows: int, seconds: float) -> bool:
-    """A rival is left out if it is slow, or an unpenalised polynomial with too many terms."""
-    model = plan.extremes[0]
-    if plan.over == "degree" and not model.lam and parameter_count(model, data.inputs) > rows / 2:
-        return False
-    try:
-        return _seconds(plan, data, rows) <= seconds
-    except Refusal:
-        return False
 
 
 def describe(plan: Plan, value: Any) -> str:

@@ -75,6 +75,11 @@ class Study:
         count = _FEWEST_RESAMPLES + np.clip(share, 0, 1) * (_USUAL_RESAMPLES - _FEWEST_RESAMPLES)
         return int(count) // 10 * 10
 
+    def is_exact(self, plan: Plan) -> bool:
+        """Whether bias² and variance need no resamples at all."""
+        truth = self.data.truth
+        return bool(truth and truth.fixed_x and truth.noise is not None and plan.is_linear_in_y)
+
     def decompose(
         self, plan: Plan, count: int, drawn: Floats | None = None
     ) -> tuple[Decomposition, Predictions]:
@@ -108,7 +113,18 @@ class Study:
         means = [(one.fits if one.noiseless is None else one.noiseless) for one in found]
         average = np.concatenate([one[..., len(self.x) :].mean(axis=0) for one in means])
         notes = [note for one in found for note in one.notes]
-        return parts, Predictions(fits, notes + self._notes(), average[None])
+        fresh = self._fresh_error(found) if len(x) > len(self.x) else None
+        return parts, Predictions(fits, notes + self._notes(), average[None], fresh_error=fresh)
+
+    def _fresh_error(self, found: list[Predictions]) -> Floats | None:
+        """Score each fit on noisy targets of its own, as a check on the sum of the parts."""
+        if self.data.truth is None:
+            return None
+        f = np.broadcast_to(self.aim, (len(found[0].fits), 1, len(self.x)))
+        y = self.data.truth.draw_y(np.random.default_rng([self.seed, 8]), f)
+        return np.concatenate(
+            [np.mean((one.fits[..., : len(self.x)] - y) ** 2, axis=(0, 2)) for one in found]
+        )
 
     def _pieces(self, plan: Plan) -> list[tuple[Plan, int]]:
         """Sweeps that can share their training sets and method, each with its number of rows."""

@@ -17,7 +17,7 @@ def typical_points(truth: Truth, plenty: bool = False) -> Floats:
         low, high = truth.span
         return (low + (high - low) * (np.arange(_EVEN_POINTS) + 0.5) / _EVEN_POINTS)[:, None]
     count = _RANDOM_POINTS * (5 if plenty else 1)
-    return truth.draw_x(np.random.default_rng([0, 7]), 1, count)[0]
+    return truth.draw_x(np.random.default_rng([0, 7]), 1, count).reshape(count, -1)
 
 
 def true_error(fits: Fits, data: Dataset) -> float | None:

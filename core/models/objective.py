@@ -46,7 +46,9 @@ def row_errors(task: Task, scores: Floats, y: Floats) -> Floats:
         return np.square(errors, out=errors)
     if_0 = np.maximum(scores, 0) + np.log1p(np.exp(-np.abs(scores)))
     if_1 = if_0 - scores
-    return y * np.minimum(if_1, WORST_LOG_LOSS) + (1 - y) * np.minimum(if_0, WORST_LOG_LOSS)
+    losses: Floats = y * np.minimum(if_1, WORST_LOG_LOSS)
+    losses += (1 - y) * np.minimum(if_0, WORST_LOG_LOSS)
+    return losses
 
 
 def bounded(scores: Floats) -> Floats:

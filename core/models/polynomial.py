@@ -14,17 +14,14 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement
 from math import comb
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, Reals
 from core.compiled import kernel
 from core.models.inputs import Inputs
 from core.models.scaling import ROUND_OFF
-
-Reals = NDArray[np.floating[Any]]
 
 _LEJA_CANDIDATES = 2048
 
@@ -172,9 +169,9 @@ class Polynomial:
 
 @kernel("void(f8[:, :, ::1], f8[:, :, ::1], f8[:, :, :, ::1])")
 def _fill_change(ours: Reals, theirs: Reals, change: Reals) -> None:
-    """change[a, b] is the weight of their power b in our power a, for each set and input.
+    """change[a, b] is the weight of their term b in our term a, for each set and input.
 
-    (u − our node a) · their power b = their power b+1 + (their node b − our node a) · their power b
+    (u − our node a) · their term b = their term b+1 + (their node b − our node a) · their term b
     """
     for s in range(len(ours)):
         for j in range(ours.shape[1]):

@@ -25,9 +25,8 @@ class Scaling:
         return cls(mean, reciprocal(spread(mean, sd, round_off)))
 
     def apply(self, columns: Floats) -> Floats:
-        """Scale columns (sets, columns, rows) in place."""
-        columns -= self.mean[..., None]
-        columns *= self.factor[..., None]
+        """Scale C-order columns (sets, columns, rows) in place."""
+        _scale(columns, self.mean, self.factor)
         return columns
 
 
@@ -38,7 +37,16 @@ def spread(mean: Floats, sd: Floats, round_off: float = ROUND_OFF) -> Floats:
 
 def reciprocal(values: Floats) -> Floats:
     """1/values, with 0 for 0 and for what is too small to have a reciprocal."""
-    return np.divide(1.0, values, out=np.zeros(values.shape), where=values > 1e-300)
+    return (values > 1e-300) / np.maximum(values, 1e-300)
+
+
+@kernel("void(f8[:, :, ::1], f8[:, :], f8[:, :])")
+def _scale(columns: Floats, mean: Floats, factor: Floats) -> None:
+    for s in range(len(columns)):
+        for j in range(columns.shape[1]):
+            centre, times = mean[s, j], factor[s, j]
+            for i in range(columns.shape[2]):
+                columns[s, j, i] = (columns[s, j, i] - centre) * times
 
 
 @kernel(inline=True)

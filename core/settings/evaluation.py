@@ -83,7 +83,7 @@ class Experiment(Block):
     """A model and the data to try it on."""
 
     data: Data = Generated()
-    model: Model = Model()
+    model: Model = Field(default_factory=Model)
 
 
 def folds_setting() -> Any:

@@ -10,7 +10,7 @@ Every step lowers the objective, and the method ends at the exact answer, howeve
 columns are.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -23,6 +23,8 @@ _EPSILON = float(np.finfo(np.float64).eps)
 # The conditions are met to this share of λ, or as nearly as round-off in g allows.
 TOLERANCE = 1e-9
 _MOST_REFINEMENTS = 8
+# Not a literal −1, for which numba would compile every function that receives it a second time.
+_NONE = cast(int, np.int64(-1))
 
 
 class Lasso(NamedTuple):
@@ -117,7 +119,7 @@ def _admit(
     """Make the worst offenders active. Of columns that tie, such as duplicates, the first wins."""
     active, gradient, sign, lengths = lasso.active, lasso.gradient, lasso.sign, lasso.lengths
     for admitted in range(most):
-        chosen, worst = np.int64(-1), 0.0
+        chosen, worst = _NONE, 0.0
         for j in candidates:
             excess = abs(gradient[j]) - l1 - 4 * blur * lengths[j]
             if sign[j] == 0 and excess > worst + tolerance:
@@ -148,7 +150,7 @@ def _descend(lasso: Lasso, l1: float, l2: float) -> None:
         for k in range(size):
             step[k] = pull[k]
         solve(active.lower, step)
-        reach, leaving = np.inf, np.int64(-1)
+        reach, leaving = np.inf, _NONE
         for k in range(size):
             j = members[k]
             if l1 > 0 and step[k] * sign[j] < 0 and -beta[j] / step[k] < reach:

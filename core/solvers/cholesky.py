@@ -144,7 +144,7 @@ def refactor(active: Active, l2: float) -> None:
     """Factor G + l2·I afresh: by LAPACK as far as its pivots can be trusted, then row by row."""
     gram, lower, size = active.gram, active.lower, active.size[0]
     active.l2[0], trusted = l2, 0
-    if size > 8:
+    if size > 14:
         for k in range(size):
             copy(lower[k, :k], gram[k])
             lower[k, k] = gram[k, k] + l2
@@ -161,7 +161,12 @@ def refactor(active: Active, l2: float) -> None:
 def recompute_gram(active: Active) -> None:
     """After the columns themselves have changed. `refactor` must come next."""
     size, block, rows = active.size[0], active.block, active.columns.shape[1]
-    for start in range(0, rows if size else 0, _BLOCK):
+    if size * size * rows < 10_000:
+        for k in range(size):
+            column = active.columns[active.members[k]]
+            dots(active.columns, active.members[: k + 1], column, active.gram[k])
+        return
+    for start in range(0, rows, _BLOCK):
         length = min(_BLOCK, rows - start)
         for k in range(size):
             copy(block[k, :length], active.columns[active.members[k], start:])

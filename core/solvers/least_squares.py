@@ -60,7 +60,7 @@ class Factored:
         R⁻¹ as (sets, combinations, columns). Where a column is no pivot, both are 0.
         """
         _, width, rows = self.staircase.shape
-        kept = self.pivots.any(axis=0)
+        kept = np.asarray(self.pivots.any(axis=0))
         steps = np.where(self.pivots, np.cumsum(self.pivots, axis=1) - 1, -1)[:, kept]
         units = np.ascontiguousarray(steps[..., None] == np.arange(rows), dtype=np.float64)
         inverse = back_substitute(self.staircase, self.pivots, units, np.array([width]))
@@ -70,7 +70,7 @@ class Factored:
         """The weights of earlier columns that make up a dependent column of set s."""
         steps, pivots = self.staircase[s : s + 1], self.pivots[s : s + 1]
         target = steps[:, column : column + 1].copy()
-        return back_substitute(steps, pivots, target, np.array([column]))[0, 0, 0]
+        return back_substitute(steps, pivots, target, np.array([column])).ravel()
 
 
 def factor(columns: Floats, targets: Floats, tolerance: float = DEPENDENT) -> Factored:
@@ -84,7 +84,7 @@ def ridge(columns: Floats, targets: Floats, widths: Ints, l2: float) -> Floats:
     """(sets, targets, widths, columns), for one strength of the penalty."""
     sets, width, rows = columns.shape
     beta = np.zeros((sets, targets.shape[1], len(widths), width))
-    wide = widths > max(2 * rows, 64)
+    wide = widths > max(1.25 * rows, 64)
     if not wide.all():
         # Ridge is least squares with an extra row for each column, which asks its weight to be 0.
         top = widths[~wide].max()
@@ -93,15 +93,18 @@ def ridge(columns: Floats, targets: Floats, widths: Ints, l2: float) -> Floats:
         tall = factor(np.dstack([columns[:, :top], extra]), np.dstack([targets, zeros]), 0.0)
         beta[:, :, ~wide, :top] = tall.solve(widths[~wide])
     if wide.any():
-        steps = factor(columns, targets)
+        if l2 < 1e-6 * np.vecdot(columns, columns).max():
+            # So weak a penalty would magnify the round-off in rows that repeat each other.
+            steps = factor(columns, targets)
+            columns, targets = steps.staircase, steps.targets
         for v in np.flatnonzero(wide):
-            beta[:, :, v, : widths[v]] = _dual(steps.staircase[:, : widths[v]], steps.targets, l2)
+            beta[:, :, v, : widths[v]] = _dual(columns[:, : widths[v]], targets, l2)
     return beta
 
 
 def ridge_path(columns: Floats, targets: Floats, l2: Floats) -> Floats:
     """(sets, targets, strengths, columns). With A = USVᵀ, β = V · S/(S² + l2) · Uᵀb."""
-    sizes = np.abs(columns).max(axis=2, initial=0.0)
+    sizes = np.sqrt(np.vecdot(columns, columns))
     if (
         len(l2) < 3
         or not columns.size

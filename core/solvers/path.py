@@ -40,6 +40,8 @@ ONE_CLASS = 3
 # Newton's method stops at a tenth of the 1e-6·λ that is promised, or without a penalty at this.
 _NEWTON_TOLERANCE = 1e-7
 _FREE_TOLERANCE = 1e-11
+# A stage on the way to an answer need not be exact.
+_STAGE_TOLERANCE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -202,16 +204,20 @@ def _paths(
                 while solvable:
                     # A long way down is covered in stages, so that few terms enter at each.
                     staged = (logistic or width > rows) and lam > 1e-9 * steepest
-                    to = max(goal, 0.5 * lam) if staged else goal
+                    to = max(goal, (0.3 if logistic else 0.5) * lam) if staged else goal
                     if logged < len(log):
                         nudge = min(nudge * 10, 0.1) if fall < 10 * nudge * lam else 1e-7
-                        longest = 0.05 if logistic or alpha < 1 else 0.5
-                        to = max(to, (lam - min(fall, longest * lam)) * (1 - nudge))
+                        if (logistic or alpha < 1) and fall > 2e-3 * lam:
+                            # On a curved path, stop short of the event and aim again.
+                            to = max(to, lam - min(0.95 * fall, 0.1 * lam))
+                        else:
+                            to = max(to, (lam - min(fall, 0.5 * lam)) * (1 - nudge))
                     if logistic and 0 < to < lam:
                         step = np.log(lam / to)
                         _extrapolate(lasso, fit, last, min(step / stride, 1.5) if stride else 0.0)
                         stride = step
                     share = _NEWTON_TOLERANCE if logistic else TOLERANCE
+                    share = share if to == goal or logged < len(log) else _STAGE_TOLERANCE
                     tolerance = share * min(to, steepest) if to else _FREE_TOLERANCE
                     likely = alpha * min(2 * to - lam, 0.9 * to)
                     status[s, t, v] = _settle(

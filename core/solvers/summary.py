@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from core.arrays import Floats, Ints
 from core.compiled import kernel
@@ -39,14 +39,15 @@ class Summary:
     def sd(self) -> Floats:
         """The 1/n standard deviation of each column."""
         columns = self.vectors[:, : self.width]
-        return np.sqrt(np.vecdot(columns, columns) / self.rows[:, None])
+        variance: Floats = np.vecdot(columns, columns) / self.rows[:, None]
+        return np.sqrt(variance)
 
 
 def summarise(columns: Floats, targets: Floats) -> Summary:
     """For columns (sets, width, rows) and targets (sets, targets, rows)."""
     sets, width, rows = columns.shape
     mean, centred = _centre(columns, np.ascontiguousarray(targets))
-    return Summary(width, np.full(sets, float(rows)), mean, _shorten(centred, width))
+    return Summary(width, np.full(sets, float(rows)), mean, shorten(centred, width))
 
 
 def merge(parts: Sequence[Summary]) -> Summary:
@@ -76,7 +77,7 @@ def _pool(width: int, rows: Floats, means: Floats, within: Floats) -> Summary:
     mean = anchor + rows[:, None] @ (means - anchor) / total[:, None, None]
     between = (means - mean) * np.sqrt(rows)[..., None]
     vectors = np.concatenate([within, between.transpose(0, 2, 1)], axis=2)
-    return Summary(width, total, mean[:, 0], _shorten(np.ascontiguousarray(vectors), width))
+    return Summary(width, total, mean[:, 0], shorten(np.ascontiguousarray(vectors), width))
 
 
 @kernel("Tuple((f8[:, ::1], f8[:, :, ::1]))(f8[:, :, ::1], f8[:, :, ::1])")
@@ -100,7 +101,8 @@ def _centre(columns: Floats, targets: Floats) -> tuple[Floats, Floats]:
     return means, centred
 
 
-def _shorten(vectors: Floats, width: int) -> Floats:
+def shorten(vectors: Floats, width: int) -> Floats:
+    """At most width + 1 numbers for each of (sets, columns + targets, any), which are used up."""
     sets, count, length = vectors.shape
     if length <= width + 1:
         return vectors
@@ -122,7 +124,8 @@ def _by_reflections(vectors: Floats, width: int, short: Floats) -> None:
     else:
         for one in vectors:
             mirrors, blocks, _ = lapack.dgeqrt(32, one[:width].T, overwrite_a=True)
-            one[width:] = lapack.dgemqrt(mirrors, blocks, one[width:].T, trans="T")[0].T
+            if len(one) > width:
+                one[width:] = lapack.dgemqrt(mirrors, blocks, one[width:].T, trans="T")[0].T
             one[:width, :width] = np.triu(mirrors[:width]).T
     # Past the triangle only the targets are nonzero, and only their length there matters.
     short[..., :width] = vectors[..., :width]
@@ -141,7 +144,7 @@ def _by_inner_products(vectors: Floats, width: int, short: Floats) -> bool:
     lower, failed = lapack.dpotrf(gram.T, lower=True, overwrite_a=True)
     if failed or not lapack.dtrcon(lower, uplo="L")[0] * _WELL_CONDITIONED >= 1:
         return False
-    explained = lapack.dtrtrs(lower, columns @ targets.T / unit[:, None], lower=True)[0].T
+    explained = blas.dtrsm(1.0, lower, columns @ targets.T / unit[:, None], lower=True).T
     total = np.vecdot(targets, targets)
     rest = total - np.vecdot(explained, explained)
     if not (rest * _WELL_CONDITIONED >= total).all():

@@ -11,6 +11,30 @@ from core.compiled import kernel
 from core.solvers.vectors import add_scaled, dot
 
 
+@kernel()
+def _reflect(vectors: Floats, start: int, mirror: Floats, scale: float) -> None:
+    """v += scale · (v · mirror) · mirror, from entry `start` on. Four vectors share each loop."""
+    whole = len(vectors) // 4 * 4
+    for k in range(0, whole, 4):
+        a, b = vectors[k, start:], vectors[k + 1, start:]
+        c, d = vectors[k + 2, start:], vectors[k + 3, start:]
+        of_a = of_b = of_c = of_d = 0.0
+        for i in range(len(mirror)):
+            of_a += a[i] * mirror[i]
+            of_b += b[i] * mirror[i]
+            of_c += c[i] * mirror[i]
+            of_d += d[i] * mirror[i]
+        for i in range(len(mirror)):
+            entry = scale * mirror[i]
+            a[i] += of_a * entry
+            b[i] += of_b * entry
+            c[i] += of_c * entry
+            d[i] += of_d * entry
+    for k in range(whole, len(vectors)):
+        rest = vectors[k, start : start + len(mirror)]
+        add_scaled(rest, scale * dot(mirror, rest), mirror)
+
+
 @kernel("b1[:, ::1](f8[:, :, ::1], i8, f8)")
 def triangularize(problems: Floats, width: int, tolerance: float) -> Bools:
     """Reflect the rows, in place, until the first `width` columns form a staircase.
@@ -19,7 +43,7 @@ def triangularize(problems: Floats, width: int, tolerance: float) -> Bools:
     of its length, it is a combination of those before it. Columns keep their order, so the first
     k of the result are the factorisation of the first k alone.
     """
-    sets, count, rows = problems.shape
+    sets, _, rows = problems.shape
     pivots = np.zeros((sets, width), dtype=np.bool_)
     for s in range(sets):
         problem, rank = problems[s], 0
@@ -36,9 +60,7 @@ def triangularize(problems: Floats, width: int, tolerance: float) -> Bools:
                     diagonal = -np.sqrt(left) if mirror[0] > 0 else np.sqrt(left)
                     mirror[0] -= diagonal
                     scale = 1 / (diagonal * mirror[0])
-                    for k in range(j + 1, count):
-                        other = problem[k, rank:end]
-                        add_scaled(other, scale * dot(mirror, other), mirror)
+                    _reflect(problem[j + 1 :], rank, mirror, scale)
             for i in range(len(mirror)):
                 mirror[i] = 0.0
             if diagonal != 0:

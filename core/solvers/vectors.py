@@ -1,6 +1,6 @@
 """Inner loops that the compiled solvers share. Each row of a matrix here is one vector."""
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, Reals
 from core.compiled import kernel
 
 
@@ -26,7 +26,7 @@ def copy(into: Floats, vector: Floats) -> None:
 
 
 @kernel()
-def dots(matrix: Floats, which: Ints, vector: Floats, into: Floats) -> None:
+def dots(matrix: Reals, which: Ints, vector: Reals, into: Floats) -> None:
     """into[k] = matrix[which[k]] · vector. Four at a time, which reads the vector less often."""
     count = len(which)
     for k in range(0, count, 4):

@@ -78,9 +78,11 @@ def _solving(model: Model, task: Task, n: int, p: int, r: int, values: int, warm
     sparse = model.lam > 0 and model.alpha > 0
     k = min(p, n / max(model.alpha, 0.1) ** 0.5 if sparse else n)
     if task == "classification":
-        steps = 12 if not model.lam else (4 if warm or not sparse else 12) + 1.5 * values
+        near_separable = 20 * p > n
+        steps = (4 if warm or not sparse else 10) + 2 * values
+        steps = steps if model.lam else 18 if near_separable else 8
         active = min(k, n / 2) if model.lam and model.alpha == 1 else k
-        return steps * (1e-6 + n * (5e-9 + p * 1e-9 + active**2 * 5e-11) + active**3 * 1e-10)
+        return steps * (2e-6 + n * (5e-9 + p * 1e-9 + active**2 * 5e-11) + active**3 * 1e-10)
     if not sparse:
         return values * (2e-8 + p * r * (3e-10 if p < n else 1e-10 * r))
     steps = 2 * values + (2 if warm else 3 * min(k, 30) + k / 4)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Reals
 from core.messages import Note, Refusal, listing
 from core.models.bases import BASES
 from core.models.basis import Basis
 from core.models.inputs import Inputs
-from core.models.polynomial import Polynomial, Reals, term_count, terms_of
+from core.models.polynomial import Polynomial, term_count, terms_of
 from core.models.scaling import ROUND_OFF, Scaling, moments, reciprocal, spread
 from core.settings.model import Model
 from core.sweep.fits import Stack, Weights

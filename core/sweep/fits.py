@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, Reals
 from core.messages import Note
 from core.models.inputs import Inputs
 from core.models.objective import bounded, row_errors
-from core.models.polynomial import Polynomial, Reals
+from core.models.polynomial import Polynomial
 from core.progress import checkpoint
 from core.settings.fields import Task
 
@@ -112,4 +112,5 @@ class Fits(ABC):
             checkpoint()
             scores = bounded(self.predict(x[:, rows]))
             total += row_errors(self.task, scores, y[:, None, None, rows]).sum(axis=-1)
-        return total / y.shape[1]
+        total /= y.shape[1]
+        return total

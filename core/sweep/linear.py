@@ -1,5 +1,6 @@
 """What the exact regression and logistic fits share: a weighted sum of columns."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -42,6 +43,10 @@ class LinearFits(Fits):
     def factored(self) -> Factored:
         return factor(self.data.columns, self.data.targets)
 
+    @abstractmethod
+    def gradient(self) -> Floats:
+        """The loss's downhill slope in each weight, at the first fit's last value."""
+
     def least_squares(self, factored: Factored, widths: Ints) -> Floats:
         """Of many equally good solutions, the one with the smallest standardized coefficients."""
         return factored.solve(widths, self.data.metric if self.data.penalised else None)
@@ -54,7 +59,7 @@ class LinearFits(Fits):
         return scores
 
     def breadth(self) -> int:
-        return self.train_error.size + len(self.beta) * self.beta.shape[3]
+        return self.train_error.size + len(self.beta) * self.data.summary.width
 
     def weights(self) -> Weights:
         return self.data.weights(self.intercepts[0, 0], self.beta[0, 0])
@@ -62,7 +67,7 @@ class LinearFits(Fits):
     def notes(self) -> list[Note]:
         notes = []
         if self.problems.penalised or not self.factored.pivots.all():
-            notes = self.data.reported.notes() + self._dependence()
+            notes = self.data.reported.notes() + self._dependence() + self._ties()
         if self.status is not None and (self.status == UNSOLVED).any():
             message = (
                 "A fit did not meet its optimality conditions, because its terms are too alike "
@@ -111,7 +116,20 @@ class LinearFits(Fits):
                 "smallest standardized coefficients is used."
             )
             notes.append(Note(code="not_unique", message=message))
-        elif self.problems.alpha == 1 and notes:
-            message = "The lasso could share a weight among repeated columns. It uses the first."
-            notes.append(Note(code="not_unique", message=message))
         return notes
+
+    def _ties(self) -> list[Note]:
+        """A lasso has many solutions if a term at the threshold is made of terms in use."""
+        lam, used = self.problems.lambdas[-1], self.beta[0, 0, -1] != 0
+        if lam == 0 or self.problems.alpha < 1 or not used.any():
+            return []
+        tied = ~used & (np.abs(np.abs(self.gradient()) - lam) < 1e-6 * lam)
+        tied[self.problems.widths[-1] :] = False
+        columns = self.data.columns[:1, used | tied]
+        if not tied.any() or factor(columns, columns[:, :0]).pivots.all():
+            return []
+        message = (
+            "Some terms repeat others, so the lasso could share its weight among them in many "
+            "equally good ways. It prefers the terms that come first."
+        )
+        return [Note(code="not_unique", message=message)]

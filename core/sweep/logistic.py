@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import expit
 
 from core.arrays import Floats
 from core.messages import Note
@@ -20,6 +21,7 @@ class LogisticFits(LinearFits):
         super().__init__(data, problems)
         self.stack = stack
         columns = data.design.columns(stack.x)
+        self._first_columns = columns[0]
         if not problems.penalised:
             path = self._unpenalised(columns)
         elif problems.alpha == 0 and columns.shape[1] > columns.shape[2]:
@@ -43,9 +45,9 @@ class LogisticFits(LinearFits):
             for v in range(len(widths)):
                 reached = replace(factored, targets=scores[:, :, which[v]].copy())
                 beta[:, :, v] = self.least_squares(reached, widths[v : v + 1])[:, :, 0]
-        picked = (part[..., which] for part in (path.intercepts, path.losses, path.status))
-        intercepts, losses, status = picked
-        return Path(intercepts, losses, beta, status)
+        return Path(
+            path.intercepts[..., which], path.losses[..., which], beta, path.status[..., which]
+        )
 
     def _wide_ridge(self, columns: Floats) -> Path:
         """Ridge weights lie in the span of the rows, and a rotation leaves the penalty alone."""
@@ -63,10 +65,14 @@ class LogisticFits(LinearFits):
             beta[:, :, same, :width] = path.beta @ rotation.mT[:, None]
         return whole
 
+    def gradient(self) -> Floats:
+        scores = self.intercepts[0, 0, -1] + self.beta[0, 0, -1] @ self._first_columns
+        return np.asarray(self._first_columns @ (self.stack.y[0, 0] - expit(scores)) / len(scores))
+
     def events(self) -> list[tuple[int, bool, float]]:
         if not (self.problems.penalised and self.problems.alpha > 0):
             return []
-        columns, down_to = self.data.design.columns(self.stack.x)[0], self.problems.lambdas.min()
+        columns, down_to = self._first_columns, self.problems.lambdas.min()
         return trace_events(columns, self.stack.y[0, 0], True, down_to, self.problems.alpha)
 
     def notes(self) -> list[Note]:

@@ -3,10 +3,11 @@
 import numpy as np
 from scipy.linalg import cho_solve
 
-from core.arrays import Floats
-from core.models.polynomial import Polynomial, Reals
+from core.arrays import Floats, Reals
+from core.models.polynomial import Polynomial
 from core.solvers.least_squares import factor, ridge, ridge_path
 from core.solvers.path import solve_path, trace_events
+from core.solvers.summary import shorten
 from core.sweep.fits import Stack, Weights
 from core.sweep.linear import LinearFits, Problems
 from core.sweep.summaries import Merged, Summarised
@@ -49,20 +50,30 @@ class RegressionFits(LinearFits):
         A summary is a rotation of the rows, and rotated noise is still independent. So the sum is
         over the fits to each of the summary's unit targets, and the mean, each with variance 1/n.
         """
-        sets, width, length = self.data.columns.shape
-        units = np.broadcast_to(np.eye(length), (sets, length, length))
-        if self.problems.penalised:
-            beta = self._ridge(units)
-        else:
-            beta = self.least_squares(factor(self.data.columns, units), self.problems.widths)
+        (sets, width, length), widths = self.data.columns.shape, self.problems.widths
         probes = self.data.design.columns(x)
-        if x.shape[1] > width:
-            probes = factor(probes, probes[:, :0], 0.0).staircase[..., :width]
-        gain = np.empty((sets, len(self.problems.widths)))
-        for v, used in enumerate(self.problems.widths):
-            responses = (beta[:, :, v, :used] @ probes[:, :used]).reshape(sets, -1)
-            gain[:, v] = np.vecdot(responses, responses)
-        return (1 + gain / x.shape[1]) / self.data.summary.rows[:, None]
+        if not self.problems.penalised and self.factored.pivots.all():
+            # Each further column adds the variance of one more orthonormal term.
+            terms = self.factored.orthonormal()[2] @ probes
+            gain = np.vecdot(terms, terms) @ (np.arange(width)[:, None] < widths)
+        else:
+            units = np.broadcast_to(np.eye(length), (sets, length, length))
+            if self.problems.penalised:
+                beta = self._ridge(units)
+            else:
+                beta = self.least_squares(factor(self.data.columns, units), widths)
+            if length * widths.sum() > 4 * width**2:
+                probes = shorten(probes, width)
+            gain = np.empty((sets, len(widths)))
+            for v, used in enumerate(widths):
+                responses = (beta[:, :, v, :used] @ probes[:, :used]).reshape(sets, -1)
+                gain[:, v] = np.vecdot(responses, responses)
+        gain /= x.shape[1]
+        return np.asarray((1 + gain) / self.data.summary.rows[:, None])
+
+    def gradient(self) -> Floats:
+        columns = self.data.columns[0]
+        return np.asarray(columns @ (self.data.targets[0, 0] - self.beta[0, 0, -1] @ columns))
 
     def events(self) -> list[tuple[int, bool, float]]:
         if not (self.problems.penalised and self.problems.alpha > 0):

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, Reals
 from core.data.dataset import Dataset
 from core.models.basis import Basis
 from core.models.inputs import Inputs
-from core.models.polynomial import Polynomial, Reals
+from core.models.polynomial import Polynomial
 from core.models.scaling import Scaling, reciprocal
 from core.progress import checkpoint
 from core.settings.fields import Task
@@ -119,7 +119,8 @@ class Summarised:
         change = _change(self.basis, self.penalised)[..., 1:]
         factor = self.reported.scaling.factor
         # Any size will do for a constant column. It only has to count, and so be driven to 0.
-        return change * self.design.scaling.factor[..., None] / (factor + (factor == 0))[:, None]
+        sizes: Floats = 1 / (factor + (factor == 0))
+        return change * self.design.scaling.factor[..., None] * sizes[:, None]
 
 
 def summarised(model: Model, stack: Stack | Merged, penalised: bool) -> Summarised:

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from app.export import script as writer
+from core.limits import Limits
 from tests.exported import agree, assert_close, exported, inline, run
 
 NAMES = [
@@ -170,7 +171,7 @@ def test_a_malformed_export(client, body, field):
 
 
 def test_too_much_data_to_carry(client, monkeypatch):
-    monkeypatch.setattr(writer, "MOST_NUMBERS", 59)
+    monkeypatch.setattr(writer, "LIMITS", Limits(script_numbers=59))
     problem = client.refusal("/export/python", experiment="fit")
     assert problem["loc"] == ["body", "request", "data"]
     assert "at most 59 numbers" in problem["msg"]

@@ -42,6 +42,9 @@ class Config(BaseSettings):
         pattern=r"^[A-Za-z0-9*'.:/, _-]*$",
         description="The only sites that may show the pages in a frame. By default any may.",
     )
+    lessons_dir: Path | None = Field(
+        None, description="A folder of lesson files to offer beside the built-in lessons."
+    )
     precompiled_dir: Path | None = Field(
         None, description="Compiled solvers to start from, if they suit this processor."
     )

@@ -9,7 +9,7 @@ from fastapi import FastAPI
 from app.config import Config
 from app.errors import answer_errors_in_json, documented
 from app.guards import guard
-from app.routes import catalog, datasets, docs, experiments, export, pages
+from app.routes import catalog, datasets, docs, experiments, export, lessons, pages, qr
 from app.warm_up import warm_up
 from app.work.job import open_store
 from app.work.lanes import Lanes
@@ -38,11 +38,12 @@ def create_app(config: Config | None = None) -> FastAPI:
         responses=documented(_ANY_ROUTE),
     )
     app.state.config = config
+    lessons.check_folder(config)
     app.state.store = open_store(config)
     app.state.lanes = Lanes(app.state.store)
     answer_errors_in_json(app)
     guard(app, config)
-    for routes in (experiments, export, datasets, catalog, pages, docs):
+    for routes in (experiments, export, qr, datasets, catalog, pages, lessons, docs):
         app.include_router(routes.router)
     pages.mount_assets(app)
     docs.mount_assets(app)

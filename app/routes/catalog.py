@@ -4,13 +4,15 @@ from dataclasses import asdict
 from functools import cache
 from typing import Any, get_args
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from pydantic import BaseModel
 
+from app.lessons.library import Library, library
 from core.data.builtin import BUILTIN, BuiltinTable
 from core.data.generators import GENERATORS, thumbnail
 from core.experiments.biasvar import BiasVarRequest
 from core.experiments.cv import CvRequest
+from core.experiments.norms import NormsRequest
 from core.limits import LIMITS, Limits
 from core.settings.data import FromTable, Generated
 from core.settings.evaluation import Axis, Split, Sweep
@@ -29,6 +31,7 @@ _BLOCKS: dict[str, list[type[BaseModel]]] = {
     "sweep": [Sweep],
     "cv": [CvRequest],
     "biasvar": [BiasVarRequest],
+    "norms": [NormsRequest],
 }
 
 
@@ -70,8 +73,12 @@ class KindEntry(Part):
 
 class LessonEntry(Part):
     name: str
+    """Its page is /lessons/{name}, and a step's is /lessons/{name}#{number from 1}."""
     title: str
     summary: str
+    group: str
+    steps: list[str]
+    """Their titles."""
 
 
 class Catalog(Part):
@@ -87,9 +94,22 @@ class Catalog(Part):
 
 
 @router.get("/catalog")
-def get_catalog() -> Catalog:
+def get_catalog(request: Request) -> Catalog:
     """Generators, built-in tables, kinds of model, lessons, limits and settings."""
-    return catalog()
+    lessons = [
+        LessonEntry(**vars(lesson) | {"steps": [step.written.title for step in lesson.steps]})
+        for lesson in lessons_of(request).lessons.values()
+    ]
+    return catalog().model_copy(update={"lessons": lessons})
+
+
+def lessons_of(request: Request) -> Library:
+    return library(request.app.state.config.lessons_dir, setting_paths())
+
+
+def setting_paths() -> list[str]:
+    """Such as model.degree: every setting that has a control."""
+    return [f"{block}.{name}" for block, names in catalog().settings.items() for name in names]
 
 
 @router.get("/healthz")
@@ -100,6 +120,7 @@ async def healthz() -> dict[str, str]:
 
 @cache
 def catalog() -> Catalog:
+    """All but the lessons, which depend on the deployment."""
     return Catalog(
         generators=[
             GeneratorEntry(name=name, thumbnail=thumbnail(name), **vars(generator))

@@ -1,6 +1,6 @@
 """A bias–variance study: draw training sets, fit each, and split the error at fixed points."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -113,18 +113,17 @@ class Study:
         means = [(one.fits if one.noiseless is None else one.noiseless) for one in found]
         average = np.concatenate([one[..., len(self.x) :].mean(axis=0) for one in means])
         notes = [note for one in found for note in one.notes]
-        fresh = self._fresh_error(found) if len(x) > len(self.x) else None
-        return parts, Predictions(fits, notes + self._notes(), average[None], fresh_error=fresh)
+        fresh = [one.fresh_error for one in found if one.fresh_error is not None]
+        measured = np.concatenate(fresh) if fresh else None
+        return parts, Predictions(fits, notes + self._notes(), average[None], fresh_error=measured)
 
-    def _fresh_error(self, found: list[Predictions]) -> Floats | None:
+    def _fresh_error(self, fits: Floats) -> Floats:
         """Score each fit on noisy targets of its own, as a check on the sum of the parts."""
-        if self.data.truth is None:
-            return None
-        f = np.broadcast_to(self.aim, (len(found[0].fits), 1, len(self.x)))
+        assert self.data.truth
+        f = np.broadcast_to(self.aim, (len(fits), 1, len(self.x)))
         y = self.data.truth.draw_y(np.random.default_rng([self.seed, 8]), f)
-        return np.concatenate(
-            [np.mean((one.fits[..., : len(self.x)] - y) ** 2, axis=(0, 2)) for one in found]
-        )
+        error: Floats = np.mean((fits[..., : len(self.x)] - y) ** 2, axis=(0, 2))
+        return error
 
     def _pieces(self, plan: Plan) -> list[tuple[Plan, int]]:
         """Sweeps that can share their training sets and method, each with its number of rows."""
@@ -139,6 +138,8 @@ class Study:
     ) -> tuple[Decomposition, Predictions]:
         if self.noise is not None:
             found = on_fresh_sets(plan, self.data, rows, count, self.seed, x, len(self.x))
+            if len(x) > len(self.x):  # Only a picture shows it.
+                found = replace(found, fresh_error=self._fresh_error(found.fits))
             return against_truth(found, self.aim, self.noise), found
         sets, missed = bootstrap(self.pool, rows, count, self.seed, self.scored)
         found = on_resamples(plan, self.data, sets, x)

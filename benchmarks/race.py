@@ -35,4 +35,5 @@ class Race:
         ratio = (peers[0].seconds or float("nan")) / self.ours.seconds
         verdict = f"{self.target:,g}×" + ("" if ratio >= self.target else ", **not met**")
         shown = f"{ratio:,.0f}×" if ratio >= 20 else f"{ratio:.1f}×"
-        return f"| {self.workload} | {self.ours} | {'; '.join(map(str, peers))} | {shown} | {verdict} |"
+        others = "; ".join(map(str, peers))
+        return f"| {self.workload} | {self.ours} | {others} | {shown} | {verdict} |"

@@ -49,7 +49,8 @@ class Timing:
 
     def __str__(self) -> str:
         http = f", over HTTP {milliseconds(self.http)}" if self.http else ""
-        return f"{milliseconds(self.core):>10}{http} (expected {milliseconds(self.expected)})  {self.name}"
+        expected = milliseconds(self.expected)
+        return f"{milliseconds(self.core):>10}{http} (expected {expected})  {self.name}"
 
 
 def requests(size: str, rng: np.random.Generator) -> Iterator[tuple[str, str, Body, bool]]:

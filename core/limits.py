@@ -19,7 +19,7 @@ class Limits:
     magnitude: float = 1e100
     # A picture of a larger table shows a sample of this many rows.
     drawn_points: int = 1_500
-    # Numbers in one response, in an exported script, and in any one array that a request needs whole.
+    # Numbers in one response, in an exported script, and in an array that is needed whole.
     response_numbers: int = 2_000_000
     script_numbers: int = 1_000_000
     held_numbers: int = 40_000_000

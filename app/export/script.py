@@ -99,8 +99,8 @@ def _check_models(request: Experiment) -> None:
 def _claim_room(numbers: int) -> None:
     if numbers > LIMITS.script_numbers:
         raise Refusal(
-            f"A script carries its own data, at most {LIMITS.script_numbers:,} numbers, and this data has "
-            f"{numbers:,}. Use fewer rows or features.",
+            f"A script carries its own data, at most {LIMITS.script_numbers:,} numbers, and this "
+            f"data has {numbers:,}. Use fewer rows or features.",
             "data",
             code="too_much_data",
         )

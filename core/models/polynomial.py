@@ -149,7 +149,7 @@ class Polynomial:
         return result[..., :-1]
 
     def in_powers(self, coefficients: Reals, centre: Floats | float = 0.0) -> Floats:
-        """As `rewrite`, into powers of x − centre in x's own units. NaN where no float holds one."""
+        """As `rewrite`, into powers of x − centre in x's units. NaN where a float cannot."""
         scaled = self.rewrite(coefficients, self.about(centre)).astype(np.float64, copy=False)
         exponents = self.exponents()[:, None]
         if np.abs(exponents).max() < 500:

@@ -1,9 +1,11 @@
-"""Where terms enter and leave a path, from its tangent.
+"""Where terms enter and leave a path, found by following its tangent.
 
 As λ falls by δ, the active coefficients change by δv, where (G + l2·I) v = α·sign + (1 − α) β,
 and each gradient by −δh, where h = AᵀAv. The lasso's path is straight between events, so for it
-this is exact. For the others it is one step of Newton's method towards the event.
+this is exact. The others curve, and for them it is one step of Newton's method towards the event.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,12 +15,83 @@ from core.solvers.active_set import Lasso
 from core.solvers.cholesky import solve
 from core.solvers.vectors import combine, dots
 
+# All steps are shares of λ. One that crosses an event on a curved path is at most this long.
+_SHORT = 2e-3
+# A step ends this far past the event that it aims at, or further if that changed nothing.
+_PAST = 1e-7
+_FALL, _LONGEST, _BEYOND, _LOGGED = range(4)
+
+
+class Trace(NamedTuple):
+    log: Floats
+    """A row for each event: the term, 1 if it enters, and λ."""
+    curved: bool
+    signs: Floats
+    """At the last λ that was accepted."""
+    slopes: Floats
+    """v for an active term, and h for another."""
+    state: Floats
+    """The fall to the next event, the longest step, the way past the event, the rows logged."""
+
+
+@kernel(allocates=True)
+def new_trace(log: Floats, curved: bool, width: int) -> Trace:
+    state = np.zeros(4)
+    state[_LONGEST], state[_BEYOND] = 0.1, _PAST
+    return Trace(log, curved, np.zeros(width), np.zeros(width), state)
+
+
+@kernel(inline=True)
+def is_tracing(trace: Trace) -> bool:
+    return bool(trace.state[_LOGGED] < len(trace.log))
+
+
+@kernel(once=True)
+def next_stop(trace: Trace, lam: float) -> float:
+    """Just past the next event, or on a curved path short of it, to aim again from nearer."""
+    step = trace.state[_FALL] / lam
+    step = 0.95 * step if trace.curved and step > _SHORT / 2 else step + trace.state[_BEYOND]
+    return float(lam * (1 - min(step, trace.state[_LONGEST])))
+
+
+@kernel(once=True)
+def arrive(
+    trace: Trace,
+    lasso: Lasso,
+    columns: Floats,
+    roots: Floats,
+    terms: Ints,
+    step: tuple[float, float],
+    alpha: float,
+) -> bool:
+    """Log what changed in the step (from λ, to λ). False if it must be taken again, shorter."""
+    (before, lam), state, changes = step, trace.state, 0
+    share = 1 - lam / before
+    for j in terms:
+        changes += lasso.sign[j] != trace.signs[j]
+    if trace.curved and changes > 0 and share > (_SHORT if changes == 1 else 10 * _PAST):
+        state[_LONGEST] = share / 3
+        return False
+    _tangent(lasso, columns, roots, terms, alpha, trace.slopes)
+    for j in terms:
+        if (lasso.sign[j] != 0) != (trace.signs[j] != 0) and is_tracing(trace):
+            rise, row = _rise_to_last(lasso, trace.slopes, j, lam, alpha), int(state[_LOGGED])
+            trace.log[row, 0], trace.log[row, 1] = j, abs(lasso.sign[j])
+            trace.log[row, 2] = lam + min(rise, 1.01 * before - lam) if rise > 0 else lam
+            state[_LOGGED] += 1
+        trace.signs[j] = lasso.sign[j]
+    state[_FALL] = _fall_to_next(lasso, trace.slopes, terms, lam, alpha)
+    stuck = changes == 0 and state[_FALL] < 10 * state[_BEYOND] * lam
+    state[_BEYOND] = min(10 * state[_BEYOND], 0.1) if stuck else _PAST
+    state[_LONGEST] = min(2 * state[_LONGEST], 0.1 if trace.curved else 0.5)
+    return True
+
 
 @kernel()
-def tangent(
+def _tangent(
     lasso: Lasso, columns: Floats, roots: Floats, terms: Ints, alpha: float, into: Floats
 ) -> None:
-    """into[j] = v[j] for an active term, and h[j] for another. `roots` is empty without weights."""
+    """`roots` holds the rows' weights in a logistic fit, and is otherwise empty."""
     members = lasso.active.members[: lasso.active.size[0]]
     v, moved = lasso.work[1, : len(members)], lasso.work[2, : len(lasso.residual)]
     for k in range(len(members)):
@@ -35,7 +108,7 @@ def tangent(
 
 
 @kernel()
-def fall_to_next(lasso: Lasso, slopes: Floats, terms: Ints, lam: float, alpha: float) -> float:
+def _fall_to_next(lasso: Lasso, slopes: Floats, terms: Ints, lam: float, alpha: float) -> float:
     """How far λ falls before a coefficient reaches 0 or a gradient reaches ±αλ."""
     nearest = np.inf
     for j in terms:
@@ -51,7 +124,7 @@ def fall_to_next(lasso: Lasso, slopes: Floats, terms: Ints, lam: float, alpha: f
 
 
 @kernel()
-def rise_to_last(lasso: Lasso, slopes: Floats, j: int, lam: float, alpha: float) -> float:
+def _rise_to_last(lasso: Lasso, slopes: Floats, j: int, lam: float, alpha: float) -> float:
     """How far above λ a term that has just entered or left did so."""
     if lasso.sign[j] != 0:
         return float(lasso.beta[j] / slopes[j])

@@ -21,7 +21,7 @@ from core.solvers.active_set import (
     round_off,
     violations,
 )
-from core.solvers.crossings import fall_to_next, rise_to_last, tangent
+from core.solvers.crossings import arrive, is_tracing, new_trace, next_stop
 from core.solvers.newton import (
     SEPARATED_LOSS,
     SOLVED,
@@ -179,7 +179,7 @@ def _paths(
     intercepts, losses, status = np.zeros(shape), np.zeros(shape), np.zeros(shape, np.int64)
     beta = np.zeros((sets, targets.shape[1], len(order), width))
     everyone, candidates = np.arange(width), np.empty(width, np.int64)
-    last, slopes, signs = np.zeros(width + 1), np.zeros(width), np.zeros(width)
+    last, trace = np.zeros(width + 1), new_trace(log, logistic or alpha < 1, width)
     most = min(width, 2 * rows + 2) if alpha == 1 else width
     for s in range(sets):
         lasso = new_lasso(np.empty((width, rows)) if logistic else columns[s], most)
@@ -187,8 +187,8 @@ def _paths(
         for t in range(targets.shape[1]):
             fit = new_logistic(columns[s], targets[s, t])
             roots = fit.roots[: rows if logistic else 0]
-            lam = steepest = stride = nudge = 0.0
-            solvable, known, logged = True, 0, 0
+            lam = steepest = stride = 0.0
+            solvable, known = True, 0
             for v in order:
                 goal, terms = lambdas[v], everyone[: widths[v]]
                 if lam == 0:
@@ -199,25 +199,20 @@ def _paths(
                 elif len(terms) > known:
                     measure(lasso, fit.columns, terms, fit.errors if logistic else lasso.residual)
                     stride = 0.0
-                known, fall = len(terms), 0.0
+                known = len(terms)
                 status[s, t, v] = ONE_CLASS
                 while solvable:
                     # A long way down is covered in stages, so that few terms enter at each.
                     staged = (logistic or width > rows) and lam > 1e-9 * steepest
                     to = max(goal, (0.3 if logistic else 0.5) * lam) if staged else goal
-                    if logged < len(log):
-                        nudge = min(nudge * 10, 0.1) if fall < 10 * nudge * lam else 1e-7
-                        if (logistic or alpha < 1) and fall > 2e-3 * lam:
-                            # On a curved path, stop short of the event and aim again.
-                            to = max(to, lam - min(0.95 * fall, 0.1 * lam))
-                        else:
-                            to = max(to, (lam - min(fall, 0.5 * lam)) * (1 - nudge))
+                    tracing = is_tracing(trace)
+                    to = max(to, next_stop(trace, lam)) if tracing else to
                     if logistic and 0 < to < lam:
                         step = np.log(lam / to)
                         _extrapolate(lasso, fit, last, min(step / stride, 1.5) if stride else 0.0)
                         stride = step
                     share = _NEWTON_TOLERANCE if logistic else TOLERANCE
-                    share = share if to == goal or logged < len(log) else _STAGE_TOLERANCE
+                    share = share if to == goal or tracing else _STAGE_TOLERANCE
                     tolerance = share * min(to, steepest) if to else _FREE_TOLERANCE
                     likely = alpha * min(2 * to - lam, 0.9 * to)
                     status[s, t, v] = _settle(
@@ -232,19 +227,14 @@ def _paths(
                         likely,
                         tolerance,
                     )
-                    if logged < len(log):
-                        if logistic:
-                            members = lasso.active.members[: lasso.active.size[0]]
-                            reweigh(fit, lasso, members, alpha == 0, to * (1 - alpha))
-                        tangent(lasso, fit.columns, roots, terms, alpha, slopes)
-                        for j in terms:
-                            if (lasso.sign[j] != 0) != (signs[j] != 0) and logged < len(log):
-                                rise = rise_to_last(lasso, slopes, j, to, alpha)
-                                log[logged, 0], log[logged, 1] = j, abs(lasso.sign[j])
-                                log[logged, 2] = to + min(rise, lam * 1.01 - to) * (rise > 0)
-                                logged, nudge = logged + 1, 0.0
-                            signs[j] = lasso.sign[j]
-                        fall = fall_to_next(lasso, slopes, terms, to, alpha)
+                    if tracing and logistic:
+                        members = lasso.active.members[: lasso.active.size[0]]
+                        reweigh(fit, lasso, members, False, to * (1 - alpha))
+                    if tracing and not arrive(
+                        trace, lasso, fit.columns, roots, terms, (lam, to), alpha
+                    ):
+                        stride = 0.0
+                        continue
                     lam = to
                     if to == goal:
                         break

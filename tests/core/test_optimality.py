@@ -77,13 +77,15 @@ def test_lasso_events_are_the_knots_of_lars(seed):
 
 @pytest.mark.parametrize("task", ["regression", "classification"])
 @pytest.mark.parametrize("alpha", [1, 0.5])
-def test_a_term_changes_state_exactly_at_its_event(task, alpha):
-    data = {"function": "moons", "n": 80, "task": task}
+@pytest.mark.parametrize("seed", range(3))
+def test_a_term_changes_state_exactly_at_its_event(task, alpha, seed):
+    data = {"function": "moons", "n": 80, "task": task, "seed": seed}
     model = model_of("elastic_net", alpha, 4)
     path = run("regularization-path", data=data, model=model)
     assert len(path.events) >= 10
+    near_by = 1e-6 if task == "regression" else 1e-4
     for event in path.events:
-        around = [event.lam * (1 + 1e-4), event.lam * (1 - 1e-4)]
+        around = [event.lam * (1 + near_by), event.lam * (1 - near_by)]
         near = run("regularization-path", data=data, model=model, lambdas=around)
         before, after = np.array(near.standardized_coefficients)[:, path.terms.index(event.term)]
         assert (before == 0, after == 0) == (event.event == "enter", event.event == "leave")
@@ -152,6 +154,31 @@ def test_least_squares_has_least_norm(seed):
     smallest = np.linalg.lstsq(columns, y - y.mean(), rcond=1e-11)[0]
     fit = run("fit", data=inline(x, y))
     np.testing.assert_allclose(fit.standardized_coefficients, smallest, atol=1e-9)
+
+
+def test_a_lasso_says_so_only_when_it_has_many_solutions():
+    x = np.random.default_rng(0).normal(size=(30, 2))
+    data, model = x[:, [0, 1, 0]], {"penalty": "lasso", "lambda": 0.5}
+    shared = run("fit", data=inline(data, 3 * x[:, 0]), model=model)
+    assert codes(shared) == {"redundant_columns", "not_unique"}
+    assert shared.standardized_coefficients[2] == 0 < shared.standardized_coefficients[0]
+    assert codes(run("fit", data=inline(data, 3 * x[:, 1]), model=model)) == {"redundant_columns"}
+
+
+@pytest.mark.parametrize(("penalty", "alpha"), PENALTIES[:2])
+@pytest.mark.parametrize("classes", [False, True])
+def test_screening_many_columns_misses_no_term(penalty, alpha, classes):
+    rng = np.random.default_rng(2)
+    x = rng.normal(size=(60, 700)) + rng.normal(size=(60, 1))
+    y = x[:, :5].sum(axis=1) + rng.normal(size=60)
+    y, task = (1.0 * (y > 0), "classification") if classes else (y, "regression")
+    path = run(
+        "regularization-path", data=inline(x, y, task=task), model=model_of(penalty, alpha, 1)
+    )
+    columns = features(1).fit_transform(x)
+    for lam, beta in zip(path.lambdas, path.standardized_coefficients, strict=True):
+        probabilities = best_probabilities(columns, y, beta) if classes else None
+        assert kkt_violation(columns, y, beta, lam, alpha, probabilities) <= 1e-6
 
 
 def test_unstandardized_ridge_keeps_columns_of_very_different_size():

@@ -25,7 +25,7 @@ def page(request: Request, template: str, root: str = "./", **context: Any) -> R
 def lab(request: Request) -> Response:
     # Naming the modules up front saves a round trip for each level of imports.
     modules = sorted(path.relative_to(_STATIC).as_posix() for path in _STATIC.rglob("*.js"))
-    return page(request, "lab.html", modules=modules)
+    return page(request, "lab.html", modules=[m for m in modules if "/lessons/" not in m])
 
 
 @router.get(f"/{PLOTLY_URL}")

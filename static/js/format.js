@@ -1,6 +1,7 @@
 /** Numbers and names, as people read them. */
 
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const GROUPED = new Intl.NumberFormat("en");
 export const MS_PER_DAY = 86_400_000;
 
 /** @param {string} digits */
@@ -10,7 +11,7 @@ function superscript(digits) {
 
 /** @param {number | null | undefined} value @param {number} digits Significant digits. */
 export function number(value, digits = 3) {
-  if (value == null) return "–";
+  if (typeof value !== "number") return "–";
   const size = Math.abs(value);
   let text;
   if (size !== 0 && (size < 1e-4 || size >= 1e7)) {
@@ -18,12 +19,10 @@ export function number(value, digits = 3) {
     text = `${Number(mantissa)}×10${superscript(exponent.replace("+", ""))}`;
   } else {
     const whole = size >= 10 ** digits;
-    text = value.toLocaleString("en", {
-      ...(whole ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits }),
-      useGrouping: size >= 1e4,
-    });
+    const rounded = whole ? Math.round(value) : Number(value.toPrecision(digits));
+    text = size >= 1e4 ? GROUPED.format(rounded) : String(rounded);
   }
-  return text.replace(/^-0$/, "0").replace("-", "−");
+  return text.replace("-", "−");
 }
 
 /** @param {number} share */
@@ -33,14 +32,30 @@ export const percent = (share) => `${number(100 * share)}%`;
 export const counted = (count, noun) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-/** @param {number} days Since 1970-01-01. */
-export const date = (days) => new Date(days * MS_PER_DAY).toISOString().slice(0, 10);
+/** Plotly would read a number as local time, so it gets dates as text. @param {number} days Since 1970-01-01. */
+export const moment = (days) => new Date(days * MS_PER_DAY).toISOString().slice(0, -1);
 
-/** A term with raised powers: x1^2*x2 becomes x1²·x2. @param {string} name */
-export function term(name) {
+/** @param {number} days */
+export const date = (days) => moment(days).slice(0, 10);
+
+/**
+ * A term as it is printed: x1^2*x2 becomes x1²·x2. Where a sign may be part of a column's name, the
+ * term stays as it is.
+ * @param {string} name
+ * @param {string[]} inputs The names of the columns. Without them, only x, x1, x2, … are known.
+ */
+export function term(name, inputs = []) {
+  if (inputs.length) return inputs.some((input) => /[*^]| - /.test(input)) ? name : printed(name);
+  const rest = name.replace(/\b(x\d*|pi|[a-z]+\d*(?=\())|\d+e[-+]\d+/g, "");
+  return /[^-+*/^()\d., ]/.test(rest) ? name : printed(name);
+}
+
+/** @param {string} name */
+function printed(name) {
   return name
-    .replace(/\^(\d+)(?![\d.])/g, (_, power) => superscript(power))
-    .replace(/(?<=\S)\*(?=\S)/g, "·");
+    .replace(/\^(\d+)(?![\d.^])/g, (_, power) => superscript(power))
+    .replace(/(?<!\*)\*(?!\*)/g, "·")
+    .replaceAll(" - ", " − ");
 }
 
 /** @param {string} text @param {number} most */

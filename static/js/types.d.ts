@@ -40,6 +40,8 @@ type Changes = Record<string, unknown>;
 interface Facts {
   task: FitResult["task"];
   inputs: number;
+  /** The names of the inputs. */
+  names: string[];
   terms: number;
   /** Whether curves or surfaces can be drawn. */
   drawable: boolean;

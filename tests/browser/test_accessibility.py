@@ -99,4 +99,4 @@ def test_a_tap_on_a_phone_sets_the_degree(open_lab):
 
 def test_reduced_motion_stills_the_page(open_lab):
     lab = open_lab(reduced_motion="reduce")
-    expect(lab.panel("fit").locator(".chart")).to_have_css("transition-duration", "0s")
+    expect(lab.panel("cv").locator(".plot")).to_have_css("transition-duration", "0s")

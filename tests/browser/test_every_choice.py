@@ -1,5 +1,6 @@
 """Whatever the lab offers must work: a refusal is a console error, and fails the test."""
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -8,7 +9,7 @@ from core.settings.model import KINDS
 
 PANELS = ["fit", "cv", "biasvar", "path"]
 QUICK = "biasvar.resamples=4&cv.folds=3&split.test=0.2"
-NAMES = ["<b>x</b>", "$x$", "%{y}"]
+NAMES = ["<b>x</b>", "$x$", "%{y}", "m^2*2"]
 
 
 def assert_drawn(lab):
@@ -47,7 +48,7 @@ def test_every_generator(open_lab):
 
 def test_every_kind_of_model_with_and_without_descent(open_lab):
     seen = set()
-    for data in ["data.function=sine", 'data.function=blobs&data.n=40&model.terms=["x1","x2"]']:
+    for data in ["data.function=sine", "data.function=blobs&data.n=40"]:
         lab = open_lab(f"{QUICK}&{data}")
         for kind in choices(lab.page.get_by_role("combobox", name="Model", exact=True)):
             seen.add(kind)
@@ -115,11 +116,11 @@ def test_a_model_can_join_and_leave_the_comparison(open_lab):
 
 def test_names_show_as_typed(open_lab):
     lab = open_lab(QUICK)
-    x = [[i, i * 7 % 11, i * 5 % 13] for i in range(30)]
+    x = [[i, i * 7 % 11, i * 5 % 13, i % 4] for i in range(30)]
     lab.set({"data": {"source": "inline", "x": x, "y": [sum(row) for row in x], "names": NAMES}})
     lab.set({"view.fit": "weights"})
     for name in NAMES:
-        for place in ["#panel-fit .chart", "#panel-path .chart", "#equation"]:
+        for place in ["#panel-fit .stage > .chart", "#panel-path .chart", "#equation"]:
             expect(lab.page.locator(place)).to_contain_text(name)
         lab.set({"data.x": [row[0] for row in x], "data.names": [name], "view.fit": "fit"})
         expect(lab.panel("fit").locator(".xtitle")).to_have_text(name)
@@ -141,3 +142,39 @@ def test_any_control_and_figure_can_stand_alone_with_a_state_of_their_own(lab):
     own.get_by_role("slider").fill("1")
     expect(own.locator(".summary")).to_contain_text("R² = 1")
     assert lab.state()["model"]["degree"] == 8
+
+
+def test_dates_stay_put_in_any_time_zone(open_lab, server):
+    rows = "".join(f"2024-03-{day:02},{day * day}\n" for day in range(1, 11))
+    file = {"file": f"day,m^2*2\n{rows}"}
+    table = httpx.post(f"{server}datasets", files=file, trust_env=False).json()["id"]
+    state = f'data.source=table&data.id="{table}"&data.features=["day"]&model.degree=1'
+    lab = open_lab(state, timezone_id="Asia/Tokyo").set({"model.degree": 2})
+    chart = lab.panel("fit").locator(".stage > .chart")
+    expect(chart.locator(".ytitle")).to_have_text("m^2*2")
+    first, curve = (chart.locator(mark).first.bounding_box() for mark in (".point", ".js-line"))
+    assert curve["x"] == pytest.approx(first["x"] + first["width"] / 2, abs=3)
+
+
+def test_a_moved_line_is_where_a_full_redraw_puts_it(lab):
+    def outline():
+        return (
+            lab.panel("fit")
+            .locator(".js-line")
+            .last.evaluate(
+                """(line) => [0.1, 0.5, 0.9].map(
+                (share) => line.getPointAtLength(share * line.getTotalLength()).y)"""
+            )
+        )
+
+    first = outline()
+    lab.set({"model.degree": 2})
+    moved = outline()
+    lab.set({"view.truth": False})
+    assert moved == pytest.approx(outline(), abs=0.05)
+    assert moved != pytest.approx(first, abs=1)
+
+
+def test_a_large_sample_says_that_only_some_rows_are_drawn(open_lab):
+    lab = open_lab(f"{QUICK}&data.n=4000&view.expanded=fit")
+    expect(lab.panel("fit").locator(".legend")).to_contain_text("1,500 of 4,000 rows drawn")

@@ -43,7 +43,7 @@ def test_the_first_screen_needs_no_scrolling(lab):
         assert lab.page.locator(element).evaluate("e => e.scrollHeight <= e.clientHeight")
     for name in PANELS:
         expect(lab.panel(name)).to_be_in_viewport(ratio=1)
-        assert lab.panel(name).locator(".chart").bounding_box()["height"] > 190
+        assert lab.panel(name).locator(".stage > .chart").bounding_box()["height"] > 190
 
 
 @pytest.mark.parametrize("screen", SCREENS)

@@ -20,7 +20,7 @@ def drag(lab, name, *shares):
 
 
 def pictures(lab):
-    return [lab.panel(name).locator(".chart").inner_html() for name in PANELS]
+    return [lab.panel(name).locator(".stage > .chart").inner_html() for name in PANELS]
 
 
 def test_all_four_charts_follow_both_sliders_on_an_uploaded_table(open_lab, server):
@@ -144,7 +144,9 @@ def test_training_plays_steps_and_scrubs_without_a_request(lab):
 def test_a_panel_expands_and_escape_restores_it(lab):
     lab.panel("path").get_by_role("button", name="Expand").click()
     expect(lab.panel("fit")).to_be_hidden()
-    assert lab.panel("path").bounding_box()["width"] > 1000
+    assert lab.panel("path").bounding_box()["width"] > 1340
+    lab.slider("Degree").fill("4")
+    assert lab.settle().state()["model"]["degree"] == 4
     lab.page.keyboard.press("Escape")
     expect(lab.panel("fit")).to_be_visible()
 

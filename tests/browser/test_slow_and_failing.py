@@ -56,6 +56,7 @@ def test_one_request_is_in_flight_and_the_latest_goes_next(lab):
         ({"cv.folds": 500}, "cv.folds", "folds"),
         ({"data.function": "sin("}, "data.function", "("),
         ({"data.n": "many"}, "data.n", "integer"),
+        ({"model.penalty": "ridge", "model.lambda": "a bit"}, "model.lambda", "number"),
         ({"data.range": [1, 0]}, "data.range", "range"),
         ({"model.kind": "terms", "model.terms": ["log(x)"]}, "model.terms", "log(x)"),
     ],
@@ -67,7 +68,7 @@ def test_a_refusal_stands_by_its_control_and_the_picture_stays(lab, change, path
     problem = lab.page.locator(f'[data-path="{path}"] .problem')
     expect(problem).to_be_visible()
     expect(problem).to_contain_text(words)
-    expect(lab.panel("cv").locator(".chart")).to_have_css("opacity", "0.3")
+    expect(lab.panel("cv").locator(".plot")).to_have_css("opacity", "0.3")
     assert lab.table("cv") == numbers
     lab.evaluate("store.replace(argument)", state)
     expect(lab.page.locator(".failed, .problem:visible")).to_have_count(0)

@@ -17,7 +17,8 @@ export class Chart {
   #marker = html("div", { class: "marker", hidden: true }, this.#markerLabel);
   /** The figure's summary and table say the same to a screen reader. */
   element = html("div", { class: "chart", "aria-hidden": "true" }, this.plot, this.#marker);
-  #drawn = "";
+  /** The layout, and then each trace, as JSON. @type {string[]} */
+  #drawn = [];
   /** @type {{x: Span, y: Span} | undefined} */
   ranges;
 
@@ -30,15 +31,48 @@ export class Chart {
       xaxis: { ...layout.xaxis, range: held?.x ?? layout.xaxis.range },
       yaxis: { ...layout.yaxis, range: held?.y ?? layout.yaxis.range },
     };
-    const key = JSON.stringify([traces, full]);
-    if (key !== this.#drawn) {
-      this.#drawn = key;
-      this.ranges = { x: full.xaxis.range, y: full.yaxis.range };
+    const drawn = [full, ...traces].map((part) => JSON.stringify(part));
+    const changed = [...drawn.keys()].filter((i) => drawn[i] !== this.#drawn[i]);
+    const isMoved =
+      drawn.length === this.#drawn.length &&
+      changed.every((i) => i > 0 && this.#moveLine(i - 1, traces[i - 1]));
+    this.#drawn = drawn;
+    this.ranges = { x: full.xaxis.range, y: full.yaxis.range };
+    if (!isMoved) {
       // Plotly writes into what it is given, so it gets a copy.
-      const [tracesCopy, layoutCopy] = JSON.parse(key);
+      const [layoutCopy, ...tracesCopy] = drawn.map((part) => JSON.parse(part));
       void Plotly.react(this.plot, tracesCopy, layoutCopy, CONFIG);
     }
     this.#place(marker);
+  }
+
+  /**
+   * Give a plain line new points. This is all that a drag does to a fit, and it takes a fraction
+   * of a millisecond, where Plotly would lay out the whole chart again.
+   * @param {number} index
+   * @param {Trace} trace
+   * @returns {boolean} False if more than its points have changed.
+   */
+  #moveLine(index, trace) {
+    const { data, _fullData } = /** @type {any} */ (this.plot);
+    /** @param {Trace} any */
+    const style = ({ x, y, name, meta, ...rest }) => JSON.stringify(rest);
+    const isPlain = trace.mode === "lines" && trace.hoverinfo === "skip" && !trace.fill;
+    if (!isPlain || style(trace) !== style(JSON.parse(this.#drawn[index + 1]))) return false;
+    const pieces = this.plot.querySelectorAll(`.trace${_fullData[index].uid} .js-line`);
+    if (!pieces.length) return false;
+
+    const { xaxis, yaxis } = this.#axes();
+    let [outline, pen] = ["", "M"];
+    for (let i = 0; i < trace.x.length; i++) {
+      const [across, down] = [xaxis.d2p(trace.x[i]), yaxis.d2p(trace.y[i])];
+      const isPoint = Number.isFinite(across) && Number.isFinite(down);
+      if (isPoint) outline += `${pen}${across},${down}`;
+      pen = isPoint ? "L" : "M";
+    }
+    pieces.forEach((piece, i) => piece.setAttribute("d", i ? "" : outline));
+    Object.assign(data[index], { x: trace.x, y: trace.y, name: trace.name, meta: trace.meta });
+    return true;
   }
 
   /** Where a pointer is, in the data's units, and whether that is inside the axes. @param {MouseEvent} event */

@@ -47,5 +47,7 @@ export function showLegend(list, traces) {
     line?.dash,
     marker?.color,
   ]);
-  rebuild(list, content, () => listed.map((trace) => html("li", {}, swatch(trace), trace.meta)));
+  rebuild(list, content, () =>
+    listed.map((trace) => html("li", {}, trace.mode !== "none" && swatch(trace), trace.meta)),
+  );
 }

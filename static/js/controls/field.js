@@ -12,7 +12,7 @@ import { inputFor } from "./inputs.js";
  * @property {(state: State, facts: Facts) => string} [label]
  * @property {(state: State, facts: Facts) => unknown} [value]
  * @property {(state: State, facts: Facts) => Record<string, string>} [choices]
- * @property {(value: any) => Changes} [changes]
+ * @property {(value: any, state: State, facts: Facts) => Changes} [changes]
  * @property {(state: State) => boolean} [fixed] Whether it shows a value that cannot be changed.
  * @property {string} [placeholder] Shown when there is no value.
  */
@@ -26,8 +26,13 @@ export function pathOf({ loc }) {
 /** @param {Store} store @param {string} path @param {Variation} variation @returns {Control} */
 export function field(store, path, variation = {}) {
   const schema = setting(path);
-  const set = (/** @type {unknown} */ value) =>
-    store.set(variation.changes?.(value) ?? { [path]: value });
+  /** What the input was last told to show. */
+  let shown = "";
+  /** @param {unknown} value */
+  function set(value) {
+    shown = "";
+    store.set(variation.changes?.(value, store.get(), store.facts) ?? { [path]: value });
+  }
   const input = variation.input?.(set) ?? inputFor(schema, store, set);
   const id = (input.labelled.id = uniqueId());
   const isGroup = input.labelled.role === "radiogroup";
@@ -55,17 +60,17 @@ export function field(store, path, variation = {}) {
       ? variation.value(state, facts)
       : (read(state, path) ?? schema.default ?? read({ model: facts.model }, path));
     const title = variation.label?.(state, facts) ?? schema.title;
-    setText(label, title);
-    input.show(
-      value,
-      variation.placeholder ?? "auto",
-      variation.choices?.(state, facts) ?? schema.choices ?? {},
-      { label: title, span: facts.spans?.[path] },
-    );
-    input.labelled.toggleAttribute("disabled", variation.fixed?.(state) ?? false);
-    element.classList.toggle("unset", value == null);
-
+    const choices = variation.choices?.(state, facts) ?? schema.choices ?? {};
+    const [span, isFixed] = [facts.spans?.[path], variation.fixed?.(state) ?? false];
     const problem = store.problems().find((found) => pathOf(found) === path)?.msg ?? "";
+    const key = JSON.stringify([value, title, choices, span, isFixed, problem, store.dragging]);
+    if (key === shown) return;
+    shown = key;
+
+    setText(label, title);
+    input.show(value, variation.placeholder ?? "auto", choices, { label: title, span });
+    input.labelled.toggleAttribute("disabled", isFixed);
+    element.classList.toggle("unset", value == null);
     if (problem && problem !== message.textContent)
       element.closest("details")?.setAttribute("open", "");
     setText(message, problem);

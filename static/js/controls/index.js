@@ -21,6 +21,13 @@ const VARIATIONS = {
   "data.correlation": { value: ({ data }) => data.correlation ?? generatorOf(data)?.correlation },
   "data.task": { value: ({ data }, { task }) => data.task ?? task },
   "model.kind": {
+    // The default formulas are in x, which several inputs do not have.
+    changes: (kind, { model }, { inputs }) => ({
+      "model.kind": kind,
+      ...(inputs > 1 && kind === "terms" && { "model.terms": model.terms ?? ["x1", "x2"] }),
+      ...(inputs > 1 &&
+        kind === "formula" && { "model.formula": model.formula ?? "t0 + t1*x1 + t2*x2" }),
+    }),
     choices({ model }, { task, inputs }) {
       const suits = (/** @type {Catalog["kinds"][0]} */ kind) =>
         (kind.classifies || task === "regression") && (kind.name !== "pca" || inputs > 1);

@@ -36,7 +36,7 @@ export const partsFigure = {
     const { x, isList } = axis;
     const { color } = look;
     const isLog = state.view.log && !isList;
-    const title = biasvar.task === "regression" ? "Expected squared error" : "Expected Brier score";
+    const title = biasvar.task === "regression" ? "Expected error" : "Brier score";
     const style = errorAxis(
       title,
       total,

@@ -76,7 +76,7 @@ export const confusionFigure = {
         columns: ["Actual", ...names.map((name) => `Predicted ${name}`)],
         rows: confusion.map((row, actual) => [names[actual], ...row]),
       }),
-      actions: parts.map((name) => ({
+      actions: (parts.length > 1 ? parts : []).map((name) => ({
         label: PART_NAMES[name],
         pressed: name === part,
         changes: { "view.part": name },

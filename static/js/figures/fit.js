@@ -6,6 +6,7 @@ import { fitRequest, modelBlock, trainRequest } from "../state/requests.js";
 import {
   byColumns,
   clamp,
+  dots,
   extent,
   faded,
   frame,
@@ -45,6 +46,9 @@ export function modelName(model) {
       : kindOf(model).label.toLowerCase() + size;
   return model.lambda ? `${kind}, λ = ${number(model.lambda)}` : kind;
 }
+
+/** @param {FitResult} [pinned] */
+const pinName = (pinned) => pinned && `Pinned: ${modelName(pinned.model)}`;
 
 /** Predictions with those for test rows left out, until they are revealed. @param {Picture} picture @param {Curve} values @param {State} state */
 function sealed({ parts }, values, state) {
@@ -126,7 +130,7 @@ function overData({ fit, pinned, train }, state, look) {
     ...((state.view.truth ?? true) ? truthTraces(look, picture) : []),
     ...(pin
       ? modelTraces(look, picture, pin, look.color.pinned, {
-          name: `Pinned: ${modelName(pinned.model)}`,
+          name: pinName(pinned),
           dash: "dashdot",
         })
       : []),
@@ -150,10 +154,22 @@ function overData({ fit, pinned, train }, state, look) {
 }
 
 /** @param {Answers} answers @param {State} state @param {Look} look @returns {Drawing} */
-function againstActual({ fit }, state, look) {
+function againstActual({ fit, pinned }, state, look) {
   const picture = pictureOf(fit);
   const fitted = sealed(picture, picture.fitted, state);
-  const shared = { summary: scoreSentence(fit), table: () => pointsTable(fit, state) };
+  const shared = {
+    summary: scoreSentence(fit),
+    table: () => pointsTable(fit, state),
+    actions: [pinAction(state, fit)],
+  };
+  const pin = pinned && sealed(picture, pictureOf(pinned).fitted, state);
+  /** @param {{x: Curve, y: Curve}} points */
+  const pinTrace = (points) =>
+    dots(look, points, look.color.pinned, {
+      name: pinName(pinned),
+      symbol: "circle-open",
+      size: 4,
+    });
   if (picture.classes) {
     // The golden ratio spreads each class's points evenly over its band.
     const y = picture.y.map((label, i) => label + 0.6 * (((i * 0.618034) % 1) - 0.5));
@@ -167,7 +183,11 @@ function againstActual({ fit }, state, look) {
       name: "Boundary",
     });
     return {
-      traces: [...pointTraces(look, picture, picture.parts, { x: fitted, y }), threshold],
+      traces: [
+        ...(pin ? [pinTrace({ x: pin, y })] : []),
+        ...pointTraces(look, picture, picture.parts, { x: fitted, y }),
+        threshold,
+      ],
       layout: frame(
         look,
         { title: `Predicted probability of ${className(picture, 1)}`, range: [-0.03, 1.03] },
@@ -184,7 +204,11 @@ function againstActual({ fit }, state, look) {
     dash: "dot",
   });
   return {
-    traces: [...pointTraces(look, picture, picture.parts, { x: picture.y, y: fitted }), perfect],
+    traces: [
+      ...(pin ? [pinTrace({ x: picture.y, y: pin })] : []),
+      ...pointTraces(look, picture, picture.parts, { x: picture.y, y: fitted }),
+      perfect,
+    ],
     layout: frame(
       look,
       { title: `Actual ${picture.target}`, range },

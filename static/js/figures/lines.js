@@ -55,12 +55,7 @@ export function endLabels(look, [from, x], ends, range) {
     ends.map((end) => end.rank),
     ends.length > rows ? Math.ceil(0.7 * rows) : rows,
   )
-    .map((i) => ({
-      ...ends[i],
-      x,
-      end: clamp(ends[i].y, range),
-      text: ` ${endName(ends[i].name)} `,
-    }))
+    .map((i) => ({ ...ends[i], x, end: clamp(ends[i].y, range), text: ` ${ends[i].name} ` }))
     .sort((a, b) => a.y - b.y);
   for (let pass = 0; pass < 200; pass++) {
     labels.forEach((label, i) => {
@@ -81,7 +76,11 @@ export function endLabels(look, [from, x], ends, range) {
   ];
 }
 
-/** @param {string} name */
-export const endName = (name) => shortened(term(name), 16);
+/** The terms' names, as long as the chart has room for. @param {string[]} terms @param {Look} look @param {Facts} facts */
+export function endNames(terms, look, facts) {
+  const letters = Math.round(clamp(look.width / look.scale / 32, [12, 32]));
+  return terms.map((name) => shortened(term(name, facts.names), letters));
+}
+
 /** @param {string[]} names */
-export const roomFor = (names) => 14 + 6.8 * Math.max(...names.map((name) => endName(name).length));
+export const roomFor = (names) => 14 + 6.8 * extent(names.map((name) => name.length))[1];

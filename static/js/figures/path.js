@@ -3,32 +3,45 @@
 import { counted, listing, number } from "../format.js";
 import { descends, isPenalised, setting, takes } from "../state/catalog.js";
 import { alongPath, cvRequest, fitRequest, pathRequest } from "../state/requests.js";
-import { endLabels, endName, GUTTER, roomFor, termLines } from "./lines.js";
-import { byColumns, clamp, extent, frame, line, nearest, nothing, padded, words } from "./plot.js";
+import { endLabels, endNames, GUTTER, roomFor, termLines } from "./lines.js";
+import {
+  byColumns,
+  clamp,
+  extent,
+  frame,
+  HAIR,
+  line,
+  nearest,
+  nothing,
+  padded,
+  words,
+} from "./plot.js";
 import { tidy } from "./sweep.js";
 
 /** @param {State} state */
 export const hasPath = ({ model }) => takes(model, "penalty") && model.kind !== "network";
 /** With no penalty chosen, the path is the lasso's. @param {State} state @returns {string} */
 const penaltyOf = ({ model }) => (isPenalised(model) ? model.penalty : "lasso");
+/** A path is drawn even while the λ box holds no number. @param {Block} model */
+export const lambdaOf = (model) => Math.max(Number(model.lambda) || 0, 0);
 /** @param {string} penalty */
 export const penaltyName = (penalty) => setting("model.penalty").choices?.[penalty] ?? penalty;
 
 /** @typedef {{path: PathResult, cv?: CvResult, fit?: FitResult}} Answers */
 
-/** @param {Answers} answers @param {State} state */
-function pathSentence({ path, cv, fit }, { model }) {
+/** @param {Answers} answers @param {State} state @param {string[]} names */
+function pathSentence({ path, cv, fit }, { model }, names) {
   const { penalty, lambdas, terms, nonzero, events, l2_norm } = path;
   if (!isPenalised(model)) {
     const entering = events
       .filter(({ event }) => event === "enter")
-      .map((event) => endName(event.term));
+      .map((event) => names[terms.indexOf(event.term)]);
     const first = [...new Set(entering)].slice(0, 3);
     const order = `As λ falls, the lasso lets in ${listing(first)}${first.length < terms.length ? " first" : ""}. `;
     return `${first.length ? order : ""}Click the chart to switch the penalty on at any λ.`;
   }
   const choice = cv ? ` Cross-validation picks λ = ${number(Number(cv.best))}.` : "";
-  const lambda = model.lambda ?? 0;
+  const lambda = lambdaOf(model);
   const i = nearest(lambdas.map(Math.log), Math.log(clamp(lambda, extent(lambdas))));
   if (penalty === "ridge") {
     const lengths = `from ${number(l2_norm.at(-1), 2)} to about ${number(l2_norm[i], 2)}`;
@@ -68,7 +81,7 @@ export const pathFigure = {
         ? { ...fitRequest(state), optional: true }
         : undefined,
   }),
-  draw({ path, cv, fit }, state, look) {
+  draw({ path, cv, fit }, state, look, facts) {
     const {
       lambdas,
       terms,
@@ -84,11 +97,12 @@ export const pathFigure = {
     const across = [10 ** (left + GUTTER * (right - left)), 10 ** right];
     const range = look.held?.y ?? padded(extent([0, ...weights.flat()]), 0.05);
     const inFrame = lambdas.map((lambda) => (lambda > 0.999 * across[0] ? lambda : null));
+    const names = endNames(terms, look, facts);
     const { shown, tint, traces } = termLines(look, inFrame, weights, truth);
     const last = Math.max(inFrame.findLastIndex(Boolean), 0);
     const ends = shown.map((j) => ({
       y: weights[last][j],
-      name: terms[j],
+      name: names[j],
       color: tint(j),
       rank: truth?.[j] ? Infinity : Math.abs(weights[last][j]),
     }));
@@ -111,12 +125,15 @@ export const pathFigure = {
       traces: [
         ...(cv ? [upright(cv.best, "Best λ", "dash"), upright(cv.one_se, "1-SE λ", "dot")] : []),
         ...traces,
-        ...endLabels(look, [lambdas[last], 10 ** left], ends, range),
+        ...endLabels(look, [lambdas[last], HAIR * 10 ** left], ends, range),
         words(
           look,
           penalty === "ridge"
             ? []
-            : [...counts, { x: across[1], y: range[1], text: " terms", position: "top right" }],
+            : [
+                ...counts,
+                { x: across[1] / HAIR, y: range[1], text: " terms", position: "top right" },
+              ],
           "top center",
           11,
         ),
@@ -130,13 +147,13 @@ export const pathFigure = {
           more: { showgrid: false },
         },
         { title: weightTitle(state), range, more: zero },
-        { l: roomFor(terms), t: 18 },
+        { l: roomFor(names), t: 18 },
       ),
       marker: isPenalised(state.model)
-        ? { x: state.model.lambda ?? 0, label: `λ = ${number(state.model.lambda ?? 0)}`, low: true }
+        ? { x: lambdaOf(state.model), label: `λ = ${number(lambdaOf(state.model))}`, low: true }
         : undefined,
       summary:
-        pathSentence({ path, cv, fit }, state) +
+        pathSentence({ path, cv, fit }, state, names) +
         (shown.length < terms.length ? ` The ${shown.length} largest terms are drawn.` : ""),
       table: () => pathTable(path),
       actions:

@@ -4,7 +4,7 @@ import { counted, number } from "../format.js";
 import { isPenalised, setting } from "../state/catalog.js";
 import { alongPath, cvRequest, pathRequest } from "../state/requests.js";
 import { termLines } from "./lines.js";
-import { hasPath, NO_TERMS, pathTable, penaltyName, weightTitle } from "./path.js";
+import { hasPath, lambdaOf, NO_TERMS, pathTable, penaltyName, weightTitle } from "./path.js";
 import {
   clamp,
   extent,
@@ -120,8 +120,8 @@ export const penaltiesFigure = {
         current < 0
           ? undefined
           : {
-              x: place(current, state.model.lambda ?? 0),
-              label: `λ = ${number(state.model.lambda ?? 0)}`,
+              x: place(current, lambdaOf(state.model)),
+              label: `λ = ${number(lambdaOf(state.model))}`,
               low: true,
             },
       summary: kept.includes(undefined)

@@ -1,6 +1,6 @@
 /** The parts that all figures are drawn with. */
 
-import { MS_PER_DAY, number, shortened } from "../format.js";
+import { moment, number, shortened } from "../format.js";
 
 /** Plotly reads names as markup, so these become entities. @param {string} text */
 export function plain(text) {
@@ -35,6 +35,9 @@ export function padded([low, high], share = 0.06) {
 /** @param {number} value @param {Span} span */
 export const clamp = (value, [low, high]) => Math.min(Math.max(value, low), high);
 
+/** Plotly drops a mark that round-off puts outside a log axis, so one on the edge moves in by this. */
+export const HAIR = 1 + 1e-9;
+
 /** The index of the value nearest to x. @param {number[]} values @param {number} x */
 export function nearest(values, x) {
   return values.reduce(
@@ -61,7 +64,7 @@ export function line(look, { x, y }, color, { name, width = 2, dash, symbol, hov
     mode: symbol ? "lines+markers" : "lines",
     x,
     y,
-    line: { color, width: width * look.stroke, dash },
+    line: { color, width: width * look.stroke, dash, simplify: false },
     marker: symbol && { color, symbol, size: 5 * look.stroke },
     ...named(name),
     ...hovering(hover ? name : undefined),
@@ -144,16 +147,12 @@ function hovering(name) {
 function axis(look, { title = "", range, type = "linear", more }, pixels, tickGap) {
   const most = Math.max(3, Math.floor(pixels / (tickGap * look.scale)));
   const shown =
-    type === "log"
-      ? range.map(Math.log10)
-      : type === "date"
-        ? range.map((days) => days * MS_PER_DAY)
-        : range;
+    type === "log" ? range.map(Math.log10) : type === "date" ? range.map(moment) : range;
   return {
     type,
     range: shown,
     title: {
-      text: plain(shortened(title, Math.floor(pixels / (6.5 * look.scale)))),
+      text: plain(shortened(title, Math.floor(pixels / (6.2 * look.scale)) + 5)),
       standoff: 5 * look.scale,
       font: { size: 12 * look.scale },
     },

@@ -20,6 +20,7 @@ import {
   isDrawable,
   modelTraces,
   sceneFrame,
+  some,
   truthTraces,
   whenDrawable,
 } from "./scene.js";
@@ -114,7 +115,7 @@ export const targetFigure = {
     const centre = truth ?? mean;
     // The rings depend on the data alone, so that shots of different models can be compared.
     const [low, high] = extent(picture.y);
-    const radius = picture.classes ? 0.5 : tidy((high - low) / 4) || 1;
+    const radius = state.view.radius ?? (picture.classes ? 0.5 : tidy((high - low) / 4) || 1);
     const aspect = (look.width - 64 * look.scale) / (look.height - 46 * look.scale);
     /** @param {number} stretch @returns {Span} */
     const around = (stretch) => [
@@ -137,6 +138,9 @@ export const targetFigure = {
       x: pairs.map((i) => clamp(predictions[2 * i], across)),
       y: pairs.map((i) => clamp(predictions[2 * i + 1], up)),
     };
+    const isOnChart = (/** @type {number} */ i) =>
+      shots.x[i] === predictions[2 * i] && shots.y[i] === predictions[2 * i + 1];
+    const wide = some(shots, (i) => !isOnChart(i));
     const place =
       x.length <= 2
         ? `At ${x.map((value, j) => `${picture.inputs[j].name} = ${picture.inputs[j].type === "date" ? cells(picture, j, [value])[0] : number(value)}`).join(", ")}`
@@ -148,7 +152,23 @@ export const targetFigure = {
     const more = { showgrid: false };
     return {
       traces: [
-        dots(look, shots, look.color.variance, { name: "Shots", size: 5.5, opacity: 0.8 }),
+        dots(look, some(shots, isOnChart), look.color.variance, {
+          name: "A shot: two fits’ predictions",
+          size: 5.5,
+          opacity: 0.8,
+        }),
+        ...(wide.x.length
+          ? [
+              {
+                ...dots(look, wide, look.color.variance, {
+                  name: "Off the chart",
+                  symbol: "circle-open",
+                  size: 5,
+                }),
+                cliponaxis: false,
+              },
+            ]
+          : []),
         ...(truth == null
           ? []
           : [

@@ -1,7 +1,7 @@
 /** The data's points, and curves or surfaces over them: what all pictures of a fit share. */
 
-import { date, MS_PER_DAY, shortened } from "../format.js";
-import { clamp, dots, extent, faded, frame, line, padded } from "./plot.js";
+import { counted, date, moment, shortened } from "../format.js";
+import { clamp, dots, extent, faded, frame, line, named, padded } from "./plot.js";
 
 const SYMBOLS = { train: "circle", validation: "square-open", test: "diamond-open" };
 export const PART_NAMES = { train: "Training", validation: "Validation", test: "Test" };
@@ -32,9 +32,9 @@ export function sceneFrame(look, scene, state) {
   return frame(look, input(0, across), inputs.length === 2 ? input(1, up) : outcome, { t: 8 });
 }
 
-/** An input's values as Plotly takes them. @param {Scene} scene @param {number} j @param {number[]} values */
+/** An input's values as Plotly takes them. @param {Scene} scene @param {number} j @param {number[]} values @returns {any[]} */
 export const along = (scene, j, values) =>
-  scene.inputs[j].type === "date" ? values.map((days) => days * MS_PER_DAY) : values;
+  scene.inputs[j].type === "date" ? values.map(moment) : values;
 
 /** An input's values as a table shows them. @param {Scene} scene @param {number} j @param {number[]} values */
 export const cells = (scene, j, values) =>
@@ -71,6 +71,18 @@ export const crowd = (count) =>
  * @param {{x: Curve, y: Curve}} points
  */
 export function pointTraces(look, scene, parts, points = positions(scene)) {
+  const sample = {
+    type: "scatter",
+    mode: "none",
+    x: [null],
+    y: [null],
+    ...named(sampleSize(scene)),
+  };
+  return [...marks(look, scene, parts, points), ...(sampleSize(scene) ? [sample] : [])];
+}
+
+/** @param {Look} look @param {Scene} scene @param {Part[]} parts @param {{x: Curve, y: Curve}} points */
+function marks(look, scene, parts, points) {
   const style = { ...crowd(parts.length), hover: true };
   if (scene.classes) {
     const traces = ["circle", "triangle-up"].flatMap((symbol, label) =>
@@ -189,8 +201,13 @@ export const whenDrawable = (_, { drawable, inputs, task }) =>
   drawable && (inputs === 1 || task === "classification");
 
 /** @param {Scene} scene */
-export function sampleNotice({ total_rows, y }) {
+function sampleSize({ total_rows, y }) {
   return total_rows > y.length
-    ? ` ${y.length.toLocaleString("en")} of ${total_rows.toLocaleString("en")} rows are drawn; all are used.`
-    : "";
+    ? `${y.length.toLocaleString("en")} of ${counted(total_rows, "row")} drawn`
+    : undefined;
+}
+
+/** @param {Scene} scene */
+export function sampleNotice(scene) {
+  return sampleSize(scene) ? ` The chart has ${sampleSize(scene)} at random.` : "";
 }

@@ -4,7 +4,7 @@ import { number, shortened } from "../format.js";
 import { kindOf, setting } from "../state/catalog.js";
 import { read } from "../state/paths.js";
 import { AXIS_PATHS, comparedModels, modelBlock } from "../state/requests.js";
-import { dots, extent, nearest, padded, plain } from "./plot.js";
+import { dots, extent, HAIR, nearest, padded, plain } from "./plot.js";
 
 /** @typedef {CvResult | BiasVarResult} Swept */
 
@@ -137,7 +137,7 @@ export function errorAxis(title, errors, others, simplest, isLog) {
 export function offChart(look, x, y, range, color) {
   const above = x.filter((_, i) => y[i] > range[1]);
   return {
-    ...dots(look, { x: above, y: above.map(() => range[1]) }, color, {
+    ...dots(look, { x: above, y: above.map(() => range[1] / HAIR) }, color, {
       symbol: "triangle-up",
       size: x.length > 40 ? 3.5 : 7,
     }),

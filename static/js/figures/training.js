@@ -3,7 +3,7 @@
 import { number } from "../format.js";
 import { descends } from "../state/catalog.js";
 import { trainRequest } from "../state/requests.js";
-import { endLabels, GUTTER, roomFor, termLines } from "./lines.js";
+import { endLabels, endNames, GUTTER, roomFor, termLines } from "./lines.js";
 import {
   byColumns,
   clamp,
@@ -11,6 +11,7 @@ import {
   errorName,
   extent,
   frame,
+  HAIR,
   line,
   nearest,
   nothing,
@@ -150,7 +151,7 @@ export const trajectoryFigure = {
   label: "Weights",
   suits: ({ model }) => descends(model) && model.kind !== "network",
   needs: (state) => ({ train: trainRequest(state) }),
-  draw({ train }, state, look) {
+  draw({ train }, state, look, facts) {
     const { trajectory, terms, epochs, epochs_to_exact, exact_loss } = train;
     if (!trajectory || !terms.length)
       return nothing(
@@ -162,12 +163,13 @@ export const trajectoryFigure = {
     const { x, style, controls } = timeline(train, state);
     const weights = trajectory.coefficients;
     const range = look.held?.y ?? padded(extent([0, ...weights.flat()]));
+    const names = endNames(terms, look, facts);
     const { shown, tint, traces } = termLines(look, x, weights, null);
     const last = weights[weights.length - 1];
     const right = style.range[1] * (style.range[1] / BEFORE_FIRST) ** GUTTER;
     const ends = shown.map((j) => ({
       y: last[j],
-      name: terms[j],
+      name: names[j],
       color: tint(j),
       rank: Math.abs(last[j]),
     }));
@@ -176,12 +178,16 @@ export const trajectoryFigure = {
         ? "does not get within 1% of the exact solver’s loss"
         : `is within 1% of the exact solver’s loss after ${number(epochs_to_exact)} epochs`;
     return {
-      traces: [...traces, ...endLabels(look, [x[x.length - 1], right], ends, range)],
+      traces: [...traces, ...endLabels(look, [x[x.length - 1], right / HAIR], ends, range)],
       layout: frame(
         look,
         { ...style, range: [BEFORE_FIRST, right] },
-        { title: "Weight", range, more: { zeroline: true, zerolinecolor: look.color.rule } },
-        { r: roomFor(terms), b: 22 },
+        {
+          title: state.model.standardize === false ? "Weight" : "Standardized weight",
+          range,
+          more: { zeroline: true, zerolinecolor: look.color.rule },
+        },
+        { r: roomFor(names), b: 22 },
       ),
       summary: `Each line is one weight on its way from the start.${exact_loss == null ? "" : ` Descent ${arrival}.`}`,
       table: () =>

@@ -18,7 +18,7 @@ export const weightsFigure = {
   label: "Coefficients",
   suits: ({ model }) => model.kind !== "network",
   needs: (state) => ({ fit: fitRequest(state) }),
-  draw({ fit }, state, look) {
+  draw({ fit }, state, look, facts) {
     const { terms, coefficients, standardized_coefficients: scaled, intercept, model } = fit;
     if (!terms.length)
       return nothing(look, `This model is only its intercept, ${number(intercept)}.`);
@@ -39,7 +39,9 @@ export const weightsFigure = {
       hoverinfo: "skip",
       ...named(name),
     });
-    const names = shown.map((j) => shortened(term(terms[j]), 22) + (truth?.[j] ? " ✓" : ""));
+    const names = shown.map(
+      (j) => shortened(term(terms[j], facts.names), 22) + (truth?.[j] ? " ✓" : ""),
+    );
     const labels = shown.map((j, y) => ({
       x: values[j],
       y,
@@ -94,7 +96,7 @@ export const weightsFigure = {
       },
       summary:
         (sizes[top]
-          ? `Of ${counted(terms.length, isFormula ? "parameter" : "term")}, ${term(terms[top])} has the largest coefficient`
+          ? `Of ${counted(terms.length, isFormula ? "parameter" : "term")}, ${term(terms[top], facts.names)} has the largest coefficient`
           : "Every coefficient is 0") +
         (zeros && sizes[top] ? `, and ${zeros} ${zeros === 1 ? "is" : "are"} exactly 0.` : ".") +
         (shown.length < terms.length

@@ -32,6 +32,9 @@ mountResults(store);
 mountExamples(find("#examples"), store);
 matchRanges(store, panels.cv, panels.path);
 
+store.subscribe(({ view }) =>
+  find("#lab").classList.toggle("has-expanded", Object.hasOwn(panels, view.expanded)),
+);
 addEventListener("keydown", ({ key }) => {
   if (key === "Escape" && !document.querySelector(":popover-open, dialog[open]"))
     store.set({ "view.expanded": undefined });

@@ -20,16 +20,17 @@ function coefficient(text) {
   );
 }
 
-/** @param {string} name */
-function termElement(name) {
+/** @param {string} name @param {string[]} [inputs] */
+function termElement(name, inputs) {
   const power = /^([a-z])(?:\^(\d+))?$/i.exec(name);
-  if (!power) return math("mtext", {}, term(name).replaceAll(" - ", " − "));
+  if (!power) return math("mtext", {}, term(name, inputs));
   return power[2] ? math("msup", {}, mi(power[1]), mn(power[2])) : mi(power[1]);
 }
 
 /** One element for each summand, so that a long equation can wrap. @param {FitResult} fit */
-export function equationElements({ equation, task }) {
+export function equationElements({ equation, task, picture }) {
   if (!equation) return [];
+  const inputs = picture?.inputs.map((input) => input.name);
   const left = task === "regression" ? mi("ŷ") : math("mtext", {}, "log odds");
   const summands = equation.summands.map((summand, i) => {
     const negative = summand.coefficient.startsWith("-");
@@ -38,10 +39,10 @@ export function equationElements({ equation, task }) {
     return [
       ...sign,
       coefficient(summand.coefficient.replace(/^-/, "")),
-      ...(summand.term ? [thin(), termElement(summand.term)] : []),
+      ...(summand.term ? [thin(), termElement(summand.term, inputs)] : []),
     ];
   });
-  const right = summands.length ? summands : [[termElement(equation.text)]];
+  const right = summands.length ? summands : [[termElement(equation.text, inputs)]];
   return [[left, math("mo", { form: "infix" }, "=")], ...right].map((parts) =>
     math("math", {}, ...parts),
   );

@@ -1,9 +1,14 @@
 /** One of the lab's four panels: a choice of figures, their numbers, and room to expand. */
 
 import { FigureView } from "../charts/view.js";
+import { mountControl } from "../controls/index.js";
 import { buttonsInput } from "../controls/inputs.js";
-import { find, iconButton, setText } from "../dom.js";
+import { find, html, iconButton, setText } from "../dom.js";
 import { FIGURES } from "../figures/index.js";
+import { hiddenIn } from "../share/parts.js";
+
+/** An expanded panel covers the settings, so it brings these along. */
+const MAIN_SLIDERS = ["model.degree", "model.size", "model.lambda"];
 
 /**
  * @param {string} name The panel is #panel-NAME, and `view.NAME` is its figure.
@@ -33,6 +38,11 @@ export function mountPanel(name, figures, store) {
   );
   find(".panel-tools", panel).append(tabs.labelled, numbers, expand);
 
+  const quick = html("div", { class: "quick" });
+  find(".panel-tools", panel).before(quick);
+  /** @type {(() => void)[]} */
+  let removers = [];
+
   store.subscribe((state) => {
     const names = offered(state);
     tabs.show(
@@ -46,6 +56,12 @@ export function mountPanel(name, figures, store) {
       state.view.expanded === name,
       Boolean(state.view.numbers?.[name]),
     ];
+    if (isExpanded !== panel.classList.contains("expanded")) {
+      for (const remove of removers) remove();
+      const hidden = hiddenIn(state);
+      const sliders = hidden.has("model") ? [] : MAIN_SLIDERS.filter((path) => !hidden.has(path));
+      removers = isExpanded ? sliders.map((path) => mountControl(quick, store, path)) : [];
+    }
     panel.classList.toggle("expanded", isExpanded);
     expand.ariaPressed = String(isExpanded);
     numbers.ariaPressed = String(showsNumbers);

@@ -46,7 +46,7 @@ export function matchRanges(store, errors, paths) {
     const added = further(store, cv);
     const path = AXIS_PATHS[cv.over];
     if (added.length && read({ model: store.facts.model }, path) === added.at(-1)) {
-      store.set({ "sweep.values": [...cv.values, ...added] });
+      store.set({ "sweep.over": cv.over, "sweep.values": [...cv.values, ...added] });
     }
   });
 

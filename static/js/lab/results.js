@@ -1,15 +1,16 @@
 /** The strip under the panels: the equation, the objective, and the errors, with the test's sealed. */
 
 import { tableElement } from "../charts/table.js";
-import { find, html, icon, rebuild } from "../dom.js";
+import { find, html, icon, rebuild, setText } from "../dom.js";
 import { errorName } from "../figures/plot.js";
+import { errorOf } from "../figures/scores.js";
 import { counted, number } from "../format.js";
 import { follow } from "../state/follow.js";
 import { diagnoseRequest, fitRequest } from "../state/requests.js";
 import { equationElements, objectiveElements } from "./math.js";
 
-/** @param {FitResult["metrics"]["test"]} scores */
-const errorOf = (scores) => scores && ("mse" in scores ? scores.mse : scores.log_loss);
+/** More summands than this are out of sight in the strip, however wide the window is. */
+const MOST_IN_A_LINE = 40;
 
 /** @param {string} role @param {string} label @param {number | null | undefined} error */
 function showScore(role, label, error) {
@@ -25,7 +26,7 @@ function showEquation(fit) {
       ? `A network with ${counted(fit.terms.length + 1, "weight")}`
       : `A weighted sum of ${counted(fit.terms.length, "term")}`;
   const content = () => (fit.equation ? equationElements(fit) : [instead]);
-  rebuild(find("#equation"), [fit.equation, instead], content);
+  rebuild(find("#equation"), [fit.equation, instead], () => content().slice(0, MOST_IN_A_LINE));
   if (!find("#objective").matches(":popover-open")) return;
 
   const { formula, values } = objectiveElements(fit.objective);
@@ -35,40 +36,38 @@ function showEquation(fit) {
     ? "the coefficients of the standardized terms"
     : "the coefficients";
   rebuild(find("#objective-body"), [fit.equation, fit.objective, instead], () => [
-    html("h3", {}, "The fit"),
-    html("p", { class: "formula" }, ...content()),
-    html("h3", {}, "What it minimizes"),
+    html("h3", {}, "What the fit minimizes"),
     html("p", { class: "formula" }, ...formula),
     html("p", {}, `${values}.`, lambda > 0 && ` β holds ${weights}, without the intercept.`),
     rows.length > 0 && html("h3", {}, "The same fit elsewhere"),
     rows.length > 0 &&
       tableElement({ columns: ["Where", "Setting", "Rule"], rows }, "The same fit elsewhere"),
+    html("h3", {}, "The fit"),
+    html("p", { class: "formula" }, ...content()),
   ]);
 }
 
-/** @param {Store} store @param {FitResult} fit @param {State} state */
-function showTest(store, { metrics }, { view }) {
-  const error = errorOf(metrics.test);
-  const looks = Number(view.looks) || 0;
-  const onclick = () => {
-    const isOpen = store.get().view.revealed;
+/** @param {Store} store @param {FitResult} fit @param {boolean} isRevealed */
+function showTest(store, { metrics }, isRevealed) {
+  const error = metrics.test && errorOf(metrics.test);
+  const looks = Number(store.get().view.looks) || 0;
+  const onclick = () =>
     store.set(
-      isOpen
+      isRevealed
         ? { "view.revealed": undefined }
-        : { "view.revealed": true, "view.looks": (Number(store.get().view.looks) || 0) + 1 },
+        : { "view.revealed": true, "view.looks": looks + 1 },
     );
-  };
   const element = find("#score-test");
   element.hidden = error == null;
   const help = "Each look that sways your choice of model makes the test error more flattering.";
-  rebuild(element, [view.revealed && error, looks], () => [
+  rebuild(element, [isRevealed, isRevealed && error, looks], () => [
     "Test ",
-    view.revealed && html("b", {}, number(error)),
+    isRevealed && html("b", {}, number(error)),
     html(
       "button",
       { type: "button", title: help, onclick },
-      !view.revealed && icon("lock"),
-      view.revealed ? "Hide" : "Reveal",
+      !isRevealed && icon("lock"),
+      isRevealed ? "Hide" : "Reveal",
     ),
     looks > 0 && html("small", { title: help }, `${counted(looks, "look")}`),
   ]);
@@ -77,26 +76,33 @@ function showTest(store, { metrics }, { view }) {
 /** @param {Store} store */
 export function mountResults(store) {
   const strip = find("#results");
+  /** @type {FitResult | undefined} */
+  let fit;
   const following = follow(
     store,
     (state) => ({ fit: fitRequest(state) }),
     ({ answers, state, refusal, busy }) => {
       if (!busy) strip.classList.toggle("failed", !!refusal);
-      if (!answers)
-        return void (!state.view.revealed && find("#score-test").querySelector("b")?.remove());
-      const { fit } = /** @type {{fit: FitResult}} */ (answers);
+      fit = answers?.fit ?? fit;
+      if (!fit) return;
+      showTest(store, fit, Boolean(answers && state.view.revealed));
+      if (!answers) return;
       showEquation(fit);
-      find("#score-name").textContent = errorName(fit.task);
+      setText(find("#score-name"), errorName(fit.task));
       showScore("train", "Training", errorOf(fit.metrics.train));
-      showScore("validation", "Validation", errorOf(fit.metrics.validation));
-      showTest(store, fit, state);
+      showScore(
+        "validation",
+        "Validation",
+        fit.metrics.validation && errorOf(fit.metrics.validation),
+      );
     },
   );
   find("#objective").addEventListener("toggle", following.refresh);
   follow(
     store,
     (state) => ({ diagnose: { ...diagnoseRequest(state), optional: true } }),
-    ({ answers, state }) => {
+    ({ answers, state, busy }) => {
+      find("#score-cv").ariaBusy = String(busy);
       if (answers)
         showScore("cv", "CV", state.cv.folds === "holdout" ? null : answers.diagnose?.cv_error);
     },

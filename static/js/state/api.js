@@ -27,6 +27,8 @@ export const address = (path) => new URL(path, ROOT).href;
 /** @param {number} ms */
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
 /**
  * Wait a random share longer than asked, so that a whole class does not come back at once.
  * @param {number} seconds
@@ -168,7 +170,7 @@ function launch(request, key) {
   const landed = flight.answer
     .catch(() => {})
     .then(() => flying.get(key) === flight && flying.delete(key));
-  if (endpoint === "fit") headStart = Promise.race([landed, pause(HEAD_START_MS)]);
+  if (endpoint === "fit") headStart = Promise.race([landed.then(painted), pause(HEAD_START_MS)]);
   return flight;
 }
 

@@ -95,7 +95,7 @@ export function follow(store, needs, listener) {
 
   const unsubscribe = store.subscribe(update);
   const retry = () => {
-    if (last?.refusal) last = undefined;
+    if (!last?.answers || Object.values(last.answers).includes(undefined)) last = undefined;
     update(store.get());
   };
   addEventListener(RETRY, retry);

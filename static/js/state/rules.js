@@ -52,12 +52,18 @@ export function settled(state, before, changes) {
   if (inputs !== null && inputsBefore !== null && differ(inputs, inputsBefore)) {
     forget("model.degree", "sweep.values", "sweep.models", "biasvar.aim", "view.pin");
     if (model.kind === "pca") forget("model.size");
+    forget("model.terms", "model.formula", "model.start");
     // Typed formulas name the inputs.
     if (["terms", "formula"].includes(model.kind)) also["model.kind"] = "polynomial";
   }
   if (classifies(data) && !kindOf(model).classifies) also["model.kind"] = "polynomial";
   if (model.kind !== before.model.kind) forget("model.size", "sweep.values");
   if (state.sweep.over !== before.sweep.over) forget("sweep.values");
+  if (
+    state.sweep.over === "n" &&
+    differ([data, split, state.cv], [before.data, before.split, before.cv])
+  )
+    forget("sweep.values");
   if (model.formula !== before.model.formula) forget("model.start");
   if (differ(data.range, before.data.range)) forget("biasvar.aim");
   if (differ(termsOf(state), termsOf(before))) forget("view.parameters");

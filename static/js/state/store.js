@@ -19,7 +19,15 @@ export class Store {
   /** Whether a slider or a point is being dragged. Axes hold still meanwhile. */
   dragging = false;
   /** @type {Facts} */
-  facts = { task: "regression", inputs: 1, terms: 2, drawable: true, rows: 0, model: {} };
+  facts = {
+    task: "regression",
+    inputs: 1,
+    names: [],
+    terms: 2,
+    drawable: true,
+    rows: 0,
+    model: {},
+  };
 
   /** @param {Partial<State>} state */
   constructor(state) {
@@ -108,6 +116,7 @@ function factsOf({ task, picture, terms, rows, model }) {
   return {
     task,
     inputs: picture?.inputs.length ?? 1,
+    names: picture?.inputs.map((input) => input.name) ?? [],
     terms: terms.length,
     drawable: !!picture?.grid.length,
     rows: rows.used - rows.test,

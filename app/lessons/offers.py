@@ -25,6 +25,7 @@ FIGURES: dict[str, dict[str, str]] = {
     "gradient": {"train": "train"},
     "starts": dict.fromkeys(("ramp", "xavier"), "train"),
     "surface": {"surface": "surface", "train": "train"},
+    "route": {"surface": "surface", "train": "train"},
     "touch": {"surface": "surface"},
     "ball": {"norms": "norms"},
 }

@@ -51,7 +51,13 @@ def _mathml(element: Element) -> Markup:
         if name in _MATH_ATTRIBUTES
     )
     # The converter writes symbols as character references inside the text.
-    content = Markup().join([html.unescape(element.text or ""), *map(_mathml, element)])
+    text = html.unescape(element.text or "")
+    # Browsers set these signs too loosely, and the names of functions too tightly.
+    if element.tag == "mo" and text in ("|", "/", "∞") and "lspace" not in element.attrib:
+        attributes += Markup(' lspace="0" rspace="0"')
+    elif element.tag == "mi" and len(text) > 1:
+        attributes += Markup(' class="function"')
+    content = Markup().join([text, *map(_mathml, element)])
     return Markup("<{0}{1}>{2}</{0}>").format(element.tag, attributes, content)
 
 

@@ -1,7 +1,7 @@
 """What a lesson file holds. docs/writing-lessons.md describes each field."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue
 
@@ -70,6 +70,7 @@ class Chart(Settings):
     caption: str | None = None
     covered: bool = False
     buttons: bool = False
+    hide: list[Literal["legend", "marker", "player"]] = []
 
 
 def _chart_or_figure(chart: Any) -> Any:

@@ -49,19 +49,19 @@ export function valueLabels(look, bars, range) {
     text: value == null ? instead : number(value, 2) + (value > range[1] ? " ↑" : ""),
     color: look.color.ink,
   }));
-  return words(look, labels, "top center", 14);
+  return words(look, labels, "top center", bars.length > 4 ? 12 : 14);
 }
 
 /**
  * @param {Look} look
  * @param {Bar[]} bars
- * @param {{title: string, log?: boolean, top?: number}} axis With `top`, charts can be compared.
+ * @param {{title: string, top?: number}} axis With `top`, charts can be compared.
  * @returns {Omit<Drawing, "summary">}
  */
-export function barChart(look, bars, { title, log, top }) {
-  const [low, high] = extent(bars.map(({ value }) => value || null));
+export function barChart(look, bars, { title, top }) {
+  const [, high] = extent(bars.map(({ value }) => value || null));
   /** @type {Span} */
-  const range = log ? [Math.min(low, high / 10) / 10, top ?? high * 3] : [0, top ?? 1.1 * high];
+  const range = [0, top ?? 1.1 * high];
   const points = { x: [...bars.keys()], y: bars.map(({ value }) => clamp(value ?? 0, range)) };
   return {
     traces: [
@@ -82,7 +82,7 @@ export function barChart(look, bars, { title, log, top }) {
         look,
         bars.map(({ label }) => label),
       ),
-      { title, range, type: log ? "log" : "linear" },
+      { title, range },
       { t: 22, b: 26 },
     ),
     table: () => ({ columns: ["Of", title], rows: bars.map(({ label, value }) => [label, value]) }),

@@ -17,7 +17,7 @@ import { rowsFigure } from "./rows.js";
 import { diagnosisFigure, scoresFigure } from "./scores.js";
 import { gradientFigure, startsFigure } from "./starts.js";
 import { surfaceFigure } from "./surface.js";
-import { touchFigure } from "./touch.js";
+import { routeFigure, touchFigure } from "./touch.js";
 import { trainingFigure, trajectoryFigure } from "./training.js";
 import { weightsFigure } from "./weights.js";
 
@@ -48,5 +48,6 @@ export const FIGURES = {
   gradient: gradientFigure,
   starts: startsFigure,
   touch: touchFigure,
+  route: routeFigure,
   ball: ballFigure,
 };

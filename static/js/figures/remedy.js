@@ -75,28 +75,29 @@ export const remedyFigure = {
   draw({ after, before }, { view }, look) {
     const names = [after.bias2 ? "Bias²" : "Bias² + noise", "Variance", "Total error"];
     const [was, is] = [before, after].map(({ bias2, bias2_plus_noise, variance, total }) =>
-      [bias2 ?? bias2_plus_noise, variance, total].map(([value]) => value),
+      // A part too small to see beside the total would only be printed as a row of zeros.
+      [bias2 ?? bias2_plus_noise, variance, total].map(([part]) =>
+        part < total[0] / 1e4 ? 0 : part,
+      ),
     );
     /** @type {Span} */
     const range = [0, view.top ?? (1.1 * extent([...was, ...is])[1] || 1)];
     const tints = [look.color.bias, look.color.variance, look.color.truth];
-    /** @param {number[]} values @param {string} name @param {boolean} pale */
-    const side = (values, name, pale) => {
-      const x = values.map((_, k) => k + (pale ? -0.2 : 0.2));
-      const y = values.map((value) => clamp(value, range));
+    const [left, right] = [was, is].map((values, side) =>
+      values.map((value, k) => ({ x: k - 0.21 + 0.42 * side, value })),
+    );
+    /** @param {typeof left} bars @param {string} name @param {boolean} pale */
+    const side = (bars, name, pale) => {
+      const points = { x: bars.map(({ x }) => x), y: bars.map(({ value }) => clamp(value, range)) };
       const key = barTrace(look, { x: [], y: [] }, look.color[pale ? "rule" : "truth"], { name });
-      return [
-        barTrace(look, { x, y }, tints, { width: 0.36, pale }),
-        key,
-        valueLabels(
-          look,
-          values.map((value, k) => ({ x: x[k], value })),
-          range,
-        ),
-      ];
+      return [barTrace(look, points, tints, { width: 0.38, pale }), key];
     };
     return {
-      traces: [...side(was, "Before (left)", true), ...side(is, "After (right)", false)],
+      traces: [
+        ...side(left, "Before (left)", true),
+        ...side(right, "After (right)", false),
+        valueLabels(look, [...left, ...right], range),
+      ],
       layout: {
         ...frame(look, namesAxis(look, names), { title: titleOf(after), range }, { t: 22, b: 26 }),
         barmode: "overlay",

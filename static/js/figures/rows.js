@@ -31,7 +31,7 @@ function squareTraces(look, squares, name) {
 function squaresFrame(look, columns, strips, side) {
   // Room that would make the cells much taller than wide is left empty.
   const cell = (look.width / look.scale - 2 * side) / columns;
-  const spare = Math.max(look.height / look.scale - strips * Math.max(1.6 * cell, 20), 44) / 2;
+  const spare = Math.max(look.height / look.scale - strips * Math.max(1.6 * cell, 48), 44) / 2;
   const margins = { l: side, r: side, t: spare, b: spare };
   return {
     ...frame(look, unseen([0, columns]), unseen([-strips, 0]), margins),

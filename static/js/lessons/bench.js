@@ -4,7 +4,7 @@ import { FigureView } from "../charts/view.js";
 import { mountControl } from "../controls/index.js";
 import { find, setText } from "../dom.js";
 import { FIGURES } from "../figures/index.js";
-import { changed, flattened } from "../state/paths.js";
+import { flattened } from "../state/paths.js";
 import { Store } from "../state/store.js";
 import { showLiveNumbers } from "./live.js";
 import { stateOf, withSettings } from "./states.js";
@@ -36,9 +36,14 @@ class ChartStore extends Store {
   }
 }
 
-/** How things are shown does not make a case another. @param {State} state */
-const signature = (state) =>
-  JSON.stringify(Object.entries(flattened(changed(state, { view: undefined }))).sort());
+/** What tells cases apart. How things are shown counts only where a case sets it. @param {StepScript} step @param {State} state */
+function signature(step, state) {
+  const ofCases = Object.values(step.cases).flatMap((settings) => settings.map(([path]) => path));
+  const settings = Object.entries(flattened(state)).filter(
+    ([path]) => !path.startsWith("view.") || ofCases.includes(path),
+  );
+  return JSON.stringify(settings.sort());
+}
 
 /** @param {HTMLElement} section @param {StepScript} step @param {Store} store */
 function mountCases(section, step, store) {
@@ -46,7 +51,7 @@ function mountCases(section, step, store) {
     const wanted = () => stateOf(step, button.getAttribute("data-case"), store.get());
     button.addEventListener("click", () => store.replace(wanted()));
     store.subscribe((state) => {
-      button.ariaPressed = String(signature(state) === signature(wanted()));
+      button.ariaPressed = String(signature(step, state) === signature(step, wanted()));
     });
   }
   find(".reset", section).addEventListener("click", () => store.replace(stateOf(step)));

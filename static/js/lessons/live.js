@@ -5,6 +5,8 @@ import { listing, number, percent, term } from "../format.js";
 import { follow } from "../state/follow.js";
 import { requestOf, stateOf } from "./states.js";
 
+const ROUND_OFF = 1e-18;
+
 /**
  * @typedef {object} Pointer
  * @property {string | null} case
@@ -42,6 +44,7 @@ function written(value, style) {
   if (Array.isArray(value)) return listing(value.map((item) => written(item, style))) || "–";
   if (typeof value === "string") return term(value);
   if (typeof value !== "number") return "–";
+  if (Math.abs(value) < ROUND_OFF) return "0";
   return style === "%" ? percent(value) : number(value, Number(style ?? 2));
 }
 

@@ -30,6 +30,7 @@ let current = 0;
 
 function showProgress() {
   dots.forEach((dot, k) => dot.classList.toggle("done", !!progressOf(lesson, k + 1).explained));
+  next.classList.toggle("ready", dots[current].matches(".done"));
 }
 
 /** The lab opens on the first chart's settings, with the step's figures in its panels. */
@@ -60,6 +61,7 @@ function showStep() {
     steps[current] = mountStep(sections[current], lesson, current + 1, showProgress);
     steps[current].store.subscribe(showLabLink);
   }
+  showProgress();
   showLabLink();
 }
 

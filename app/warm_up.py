@@ -24,7 +24,7 @@ async def warm_up(app: FastAPI) -> None:
     async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://app") as http:
         for name, body in _REQUESTS:
             (await http.post(f"/{name}", json=body)).raise_for_status()
-        for page in ("", PLOTLY_URL):
+        for page in ("", "lessons", PLOTLY_URL):
             await http.get(f"/{page}")
     # What exists now lives for good. Left to the collector, it would be scanned in mid-request.
     gc.freeze()

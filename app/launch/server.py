@@ -65,7 +65,7 @@ def serve(config: Config, listener: socket.socket, when_ready: Callable[[], None
     supervisor.when_ready = when_ready
     supervisor.run()
     if supervisor.failed:
-        checked_store(config).close()  # the likely cause, which it puts in words
+        _application(config)  # fails here as it did there, and says why
         raise CannotStart("A worker could not start. Its error is above.")
 
 
@@ -88,9 +88,13 @@ class _Supervisor(Multiprocess):
 def _worker(config: Config) -> "FastAPI":
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
     try:
-        checked_store(config).close()
+        return _application(config)
     except CannotStart:
         sys.exit(STARTUP_FAILURE)  # The supervisor says why, once for all workers.
+
+
+def _application(config: Config) -> "FastAPI":
+    checked_store(config).close()
     from app.main import create_app
 
     return create_app(config)

@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 
 from core.messages import Refusal
 
+MOST_ERRORS_READ = 200
 _MOST_PROBLEMS = 10
 # Pydantic puts the branch of a union in an error's path. The user wrote no such field.
 _BRANCHES = {"generated", "inline", "table", "number", "object", "int", "float", "str"}
@@ -100,7 +101,7 @@ def _problem(loc: Sequence[str | int], message: str, code: str) -> Problem:
 def _explain(errors: Sequence[Any]) -> list[Problem]:
     """One problem for each field. Of a union's branches, the one that got furthest speaks."""
     found: dict[tuple[str | int, ...], Problem] = {}
-    for error in sorted(errors[:200], key=lambda e: e["type"].endswith("_type")):
+    for error in sorted(errors[:MOST_ERRORS_READ], key=lambda e: e["type"].endswith("_type")):
         loc = _users_path(error)
         cause = error.get("ctx", {}).get("error")
         if isinstance(cause, Refusal):

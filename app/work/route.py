@@ -10,6 +10,7 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
+from app.errors import MOST_ERRORS_READ
 from app.store import Store
 from app.work.answer import NDJSON, Answer
 
@@ -64,7 +65,8 @@ def _parse(model: type[BaseModel], body: bytes) -> BaseModel:
     try:
         return model.model_validate(from_json(body))
     except ValidationError as error:
-        problems = [{**p, "loc": ("body", *p["loc"])} for p in error.errors(include_url=False)]
+        first = error.errors(include_url=False)[:MOST_ERRORS_READ]
+        problems = [{**problem, "loc": ("body", *problem["loc"])} for problem in first]
     except ValueError as error:
         problems = [{"type": "json_invalid", "loc": ("body",), "ctx": {"error": error}}]
     raise RequestValidationError(problems)

@@ -40,7 +40,8 @@ function mountCanvas(store, editor, view) {
       view.shown?.state.data !== state.data &&
       (view.element.classList.contains("failed") || !easel.element.hidden);
     document.body.classList.toggle("bare", isBare);
-    pad.element.hidden = !sketch || !(showsPoints || isBare);
+    document.body.classList.toggle("drawing", !!sketch);
+    pad.element.toggleAttribute("hidden", !sketch || !(showsPoints || isBare));
     easel.show(!pad.element.hidden && (isBare || isBehind) ? sketch : undefined);
     if (!pad.element.hidden) pad.draw();
   }
@@ -55,6 +56,10 @@ export function createDraw(store, view) {
   const editor = new Editor(store);
   mountCanvas(store, editor, view);
 
+  // On a phone, the chart may be far above the tabs.
+  const bringIntoView = () =>
+    requestAnimationFrame(() => view.element.parentElement?.scrollIntoView({ block: "nearest" }));
+
   /** @param {boolean} classes */
   function startBlank(classes) {
     editor.checkpoint();
@@ -63,6 +68,7 @@ export function createDraw(store, view) {
     // Drawn classes seldom overlap, so they get the penalty that generated ones start with.
     const { data, ...penalty } = classes ? choosing(state, "moons") : { data: null };
     editor.show(blank(classes), { ...penalty, ...modestModel(state.model), "view.fit": undefined });
+    bringIntoView();
   }
   const tools = buttonsInput((tool) => editor.setTool(String(tool)));
   tools.labelled.ariaLabel = "Tool";
@@ -137,6 +143,7 @@ export function createDraw(store, view) {
         ...shown,
         ...(!sketch && modestModel(model)),
       });
+      bringIntoView();
     },
   };
 }

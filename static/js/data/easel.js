@@ -26,14 +26,15 @@ function sceneOf({ points, inputs, classes }) {
 export function createEasel() {
   const chart = new Chart();
   const prompt = html("p");
-  const element = html("div", { class: "easel", hidden: true }, chart.element, prompt);
+  const element = html("div", { class: "easel", hidden: true });
   return {
     element,
     chart,
     /** @param {import("./sketch.js").Sketch | undefined} sketch */
     show(sketch) {
-      element.hidden = !sketch;
+      element.toggleAttribute("hidden", !sketch);
       if (!sketch || !element.clientWidth) return;
+      if (!element.firstChild) element.append(chart.element, prompt);
       const look = { ...pageLook(), width: element.clientWidth, height: element.clientHeight };
       const scene = sceneOf(sketch);
       const parts = sketch.points.map(() => /** @type {const} */ ("train"));

@@ -134,6 +134,8 @@ export function createPad(store, editor, chart) {
     const isTap = event.pointerType === "touch" && !held && editor.tool !== "erase";
     if (isTap && at.inside) editor.add(at);
     release();
+    // A presenter who has dragged a point expects the arrow keys to go on moving the sliders.
+    if (store.get().view.present) element.blur();
   });
   element.addEventListener("pointercancel", release);
   element.addEventListener("pointerleave", () => {
@@ -154,6 +156,8 @@ export function createPad(store, editor, chart) {
   function obey({ key, shiftKey }) {
     const { sketch } = editor;
     if (!sketch) return undefined;
+    // Undo may have taken the point away.
+    if (!sketch.points[over]) [over, held] = [-1, undefined];
     const [wide, tall] = sketch.frame;
     const at = sketch.points[over] ??
       cursor ?? { across: (wide[0] + wide[1]) / 2, up: (tall[0] + tall[1]) / 2 };

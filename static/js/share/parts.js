@@ -50,13 +50,18 @@ export function mountHiding(store) {
     const omit = (element, isHidden) => element.classList.toggle("omitted", isHidden);
     for (const name in SECTIONS) omit(find(`#section-${name}`), hidden.has(name));
     for (const name in PANELS) omit(find(`#panel-${name}`), hidden.has(name));
-    for (const field of document.querySelectorAll(".field[data-path]"))
-      omit(field, hidden.has(field.getAttribute("data-path") ?? ""));
-    omit(find("#results"), hidden.has("results"));
-    omit(
-      find("#settings"),
-      Object.keys(SECTIONS).every((name) => hidden.has(name)),
-    );
+    for (const field of document.querySelectorAll(".field[data-path]")) {
+      const path = field.getAttribute("data-path") ?? "";
+      omit(field, hidden.has(path) || (hidden.has("model") && path.startsWith("model.")));
+    }
+    const blocks = {
+      results: hidden.has("results"),
+      settings: Object.keys(SECTIONS).every((name) => hidden.has(name)),
+    };
+    for (const [name, isHidden] of Object.entries(blocks)) {
+      omit(find(`#${name}`), isHidden);
+      find("#lab").classList.toggle(`without-${name}`, isHidden);
+    }
     find("#panels").dataset.count = String(
       Object.keys(PANELS).filter((n) => !hidden.has(n)).length,
     );

@@ -86,10 +86,9 @@ export function mountPresent(store, showQr, opener) {
   let removers = [];
   store.subscribe((state) => {
     const isOn = Boolean(state.view.present);
-    const hidden = hiddenIn(state);
-    buttons.n.hidden = !isGenerated(state.data) || hidden.has("data");
-    sliders.hidden = hidden.has("model");
-    bar.hidden = !isOn;
+    const cannotResample = !isGenerated(state.data) || hiddenIn(state).has("data");
+    buttons.n.toggleAttribute("hidden", cannotResample);
+    bar.toggleAttribute("hidden", !isOn);
     if (isOn === ROOT.classList.contains("present")) return;
     ROOT.classList.toggle("present", isOn);
     for (const remove of removers) remove();

@@ -1,6 +1,7 @@
 import re
 
 import httpx
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -139,6 +140,28 @@ def test_training_plays_steps_and_scrubs_without_a_request(lab):
     expect(legend).to_contain_text("Epoch 60")
     expect(panel.get_by_role("button", name="Play")).to_be_visible()
     assert lab.sent == []
+
+
+@pytest.mark.parametrize("function", ["sine", "moons"])
+def test_the_last_epochs_picture_is_the_fits(open_lab, function):
+    def picture():
+        trace = lab.evaluate("panels.fit.drawing.traces.findLast((t) => t.x.length > 1)")
+        heights = trace["z"][-1] if "z" in trace else trace["y"]
+        return np.interp(np.linspace(-0.9, 0.9, 7), trace["x"], heights)
+
+    lab = open_lab(f"data.function={function}&model.descent.epochs=40&view.expanded=fit")
+    final = picture()
+    lab.set({"view.epoch": 40})
+    expect(lab.panel("fit").locator(".legend")).to_contain_text("Epoch 40")
+    assert picture() == pytest.approx(final, abs=0.02)
+
+
+def test_a_bias_lost_in_monte_carlo_error_is_not_drawn(open_lab):
+    peak = "data.function=smooth&data.n=40&model.kind=random_features&model.size=39"
+    lab = open_lab(f"{peak}&sweep.values=[5,39,200]&view.expanded=biasvar")
+    drawn = lab.evaluate("panels.biasvar.drawing.traces.find((t) => t.meta === 'Bias²').y")
+    assert [value is None for value in drawn] == [False, True, False]
+    expect(lab.panel("biasvar").locator(".summary")).to_contain_text("swamps")
 
 
 def test_a_panel_expands_and_escape_restores_it(lab):

@@ -6,15 +6,28 @@ import { logToggle } from "./error.js";
 import { byColumns, clamp, frame, line, named, padded, toggle } from "./plot.js";
 import { errorAxis, offChart, shownRange, sweepAxis } from "./sweep.js";
 
-/** The parts, rounded at the same decimal place as their total. @param {BiasVarResult} result @param {number} i */
-function sum({ bias2, variance, noise, bias2_plus_noise, total }, i) {
-  const unit = 10 ** (Math.floor(Math.log10(total[i] || 1)) - 2);
-  const part = (/** @type {number[]} */ values) => number(Math.round(values[i] / unit) * unit);
-  const parts =
-    bias2 && noise
-      ? `bias² ${part(bias2)} + variance ${part(variance)} + noise ${part(noise)}`
-      : `bias² and noise ${part(bias2_plus_noise)} + variance ${part(variance)}`;
-  return `${parts} ≈\u00a0${part(total)}`;
+/**
+ * Bias², or bias² + noise, with null where a few wild fits leave it lost in the Monte Carlo error.
+ * @param {BiasVarResult} result
+ */
+function knownBias({ bias2, bias2_plus_noise, bias2_se, variance_se, total, best_index }) {
+  return (bias2 ?? bias2_plus_noise).map((value, i) => {
+    const error = (bias2_se ?? variance_se)[i];
+    return value < 2 * error && error > total[best_index] / 2 ? null : value;
+  });
+}
+
+/** The parts, to no finer a decimal place than the lowest total needs. @param {BiasVarResult} result @param {number} i */
+function sum(result, i) {
+  const { variance, noise, total, best_index } = result;
+  const unit = 10 ** (Math.floor(Math.log10(total[best_index] || 1)) - 2);
+  const part = (/** @type {number} */ value) => number(Math.round(value / unit) * unit);
+  const bias = knownBias(result)[i];
+  if (bias === null) return `a variance of about ${number(variance[i], 2)} swamps the other parts`;
+  const parts = noise
+    ? `bias² ${part(bias)} + variance ${part(variance[i])} + noise ${part(noise[i])}`
+    : `bias² and noise ${part(bias)} + variance ${part(variance[i])}`;
+  return `${parts} ≈\u00a0${part(total[i])}`;
 }
 
 /** @type {Figure<{biasvar: BiasVarResult}>} */
@@ -48,10 +61,10 @@ export const partsFigure = {
     /** @type {Span} */
     const far = isLog ? [range[0] / 1e3, range[1] * 1e3] : padded(range, 100);
     const sparse = x.length <= 40;
-    /** @param {number[] | null} y @param {string} tint @param {string} name @param {{dash?: string, symbol?: string, width?: number, pattern?: string}} marks @returns {Trace[]} */
+    /** @param {Curve | null} y @param {string} tint @param {string} name @param {{dash?: string, symbol?: string, width?: number, pattern?: string}} marks @returns {Trace[]} */
     const part = (y, tint, name, { pattern, ...marks }) => {
       if (!y) return [];
-      const points = { x, y: y.map((value) => clamp(value, far)) };
+      const points = { x, y: y.map((value) => (value === null ? null : clamp(value, far))) };
       if (!isList)
         return [
           line(look, points, tint, {
@@ -71,7 +84,7 @@ export const partsFigure = {
     return {
       traces: [
         ...part(noise, color.noise, "Noise", { dash: "dot", width: 1.6 }),
-        ...part(bias2 ?? bias2_plus_noise, color.bias, bias2 ? "Bias²" : "Bias² + noise", {
+        ...part(knownBias(biasvar), color.bias, bias2 ? "Bias²" : "Bias² + noise", {
           symbol: "diamond",
           pattern: "/",
         }),

@@ -121,10 +121,12 @@ function overData({ fit, pinned, train }, state, look) {
   const moment = train && nearest(train.epochs, state.view.epoch);
   const earlier = moment === undefined ? undefined : train?.picture?.frames?.[moment];
   const values = earlier ?? picture.curve ?? [];
+  // The frames of a training run have a coarser grid than the fit has.
+  const canvas = (earlier && train?.picture) || picture;
   const name = earlier ? `Epoch ${train?.epochs[moment ?? 0]}` : isCurve ? "Fit" : "Boundary";
   const pin = pinned?.picture?.curve;
   const traces = [
-    ...(isCurve ? [] : [shading(look, picture, values)]),
+    ...(isCurve ? [] : [shading(look, canvas, values)]),
     ...(isCurve && state.view.residuals && !earlier ? [residualBars(look, picture, state)] : []),
     ...pointTraces(look, picture, picture.parts),
     ...((state.view.truth ?? true) ? truthTraces(look, picture) : []),
@@ -134,7 +136,7 @@ function overData({ fit, pinned, train }, state, look) {
           dash: "dashdot",
         })
       : []),
-    ...modelTraces(look, picture, values, look.color.fit, { name, width: 2.6 }),
+    ...modelTraces(look, canvas, values, look.color.fit, { name, width: 2.6 }),
   ];
   return {
     traces,

@@ -77,7 +77,7 @@ export const bundleFigure = {
       summary:
         `Each training set gives another fit. Their spread makes the variance, ${number(many.variance[0], 2)}` +
         (many.bias2
-          ? `; their average’s gap to the truth makes the bias², ${number(many.bias2[0], 2)}.`
+          ? `; their average’s gap to the truth makes the bias², ${many.bias2[0] < many.total[0] / 1000 ? "about 0" : number(many.bias2[0], 2)}.`
           : ". Without the truth, bias cannot be told from noise."),
       table: () =>
         byColumns([

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, Field, Tag, model_validator
+from pydantic import Discriminator, FailFast, Field, Tag, model_validator
 
 from core.limits import LIMITS
 from core.messages import Refusal
@@ -82,15 +82,19 @@ class Inline(_Given):
     """Rows given in the request."""
 
     source: Literal["inline"] = "inline"
-    x: list[Number | list[Number | None] | None] = setting(
+    x: list[Number | Annotated[list[Number | None], FailFast()] | None] = setting(
         ..., "x", "One number, or one list of numbers, for each row. null is missing.",
-        max_length=LIMITS.rows,
+        max_length=LIMITS.rows, fail_fast=True,
     )  # fmt: skip
     y: list[Number | Name | None] = setting(
-        ..., "y", "One number or class name for each row. null is missing.", max_length=LIMITS.rows
+        ...,
+        "y",
+        "One number or class name for each row. null is missing.",
+        max_length=LIMITS.rows,
+        fail_fast=True,
     )
     names: list[Name] | None = setting(
-        None, "Names", "The names of the inputs. By default x, or x1, x2, …"
+        None, "Names", "The names of the inputs. By default x, or x1, x2, …", fail_fast=True
     )
     truth: Generated | None = setting(
         None,
@@ -113,6 +117,7 @@ class FromTable(_Given):
         "The columns to predict from. By default every other column that is not a label or id.",
         min_length=1,
         max_length=LIMITS.columns,
+        fail_fast=True,
     )
 
 

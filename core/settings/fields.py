@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, FailFast, Field
 
 from core.limits import LIMITS
 from core.messages import Note
@@ -11,8 +11,11 @@ Task = Literal["regression", "classification"]
 Number = Annotated[float, Field(ge=-LIMITS.magnitude, le=LIMITS.magnitude)]
 Name = Annotated[str, Field(max_length=1000)]
 FormulaText = Annotated[str, Field(min_length=1, max_length=LIMITS.formula_length)]
+# Long lists stop at their first bad entry, since a report on each would outgrow the request.
 # One number for each point with one input; one row for each point with several.
-Points = Annotated[list[Number | list[Number]], Field(max_length=LIMITS.rows)]
+Points = Annotated[
+    list[Number | Annotated[list[Number], FailFast()]], Field(max_length=LIMITS.rows), FailFast()
+]
 
 
 class Block(BaseModel):

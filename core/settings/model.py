@@ -174,12 +174,17 @@ class Model(Block):
         "Formulas in the inputs, such as x, x^2, exp(x) or sqrt(x).",
         min_length=1,
         max_length=100,
+        fail_fast=True,
     )
     formula: FormulaText = setting(
         "t0 + t1*sin(t2*x)", "Formula", "A formula in the inputs and the parameters t0, t1, …"
     )
     start: list[Number] | None = setting(
-        None, "Start", "The first guess at t0, t1, … By default all 1.", max_length=30
+        None,
+        "Start",
+        "The first guess at t0, t1, … By default all 1.",
+        max_length=30,
+        fail_fast=True,
     )
     activation: Literal["tanh", "relu"] = setting(
         "tanh",
@@ -221,7 +226,10 @@ class Model(Block):
     @property
     def alpha(self) -> float:
         """The share of the penalty that is L1."""
-        return {"elastic_net": self.l1_ratio, "lasso": 1.0}.get(self.penalty, 0.0)
+        if self.penalty == "elastic_net":
+            # Less than this changes no digit of a fit, and would put λmax beyond a float.
+            return self.l1_ratio if self.l1_ratio > 1e-15 else 0.0
+        return 1.0 if self.penalty == "lasso" else 0.0
 
     @model_validator(mode="after")
     def _settings_have_meaning(self) -> Self:

@@ -6,6 +6,7 @@ against the optimality conditions of all terms, and solved again with any that w
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from core.solvers.active_set import (
     round_off,
     violations,
 )
-from core.solvers.crossings import arrive, is_tracing, new_trace, next_stop
+from core.solvers.crossings import Trace, arrive, is_tracing, new_trace, next_stop
 from core.solvers.newton import (
     SEPARATED_LOSS,
     SOLVED,
@@ -42,6 +43,8 @@ _NEWTON_TOLERANCE = 1e-7
 _FREE_TOLERANCE = 1e-11
 # A stage on the way to an answer need not be exact.
 _STAGE_TOLERANCE = 0.3
+_FINEST = 1e-15
+_MOST_STOPS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,20 +85,25 @@ def trace_events(
     return sorted(events, key=lambda event: -event[2])
 
 
+class _Walker(NamedTuple):
+    """All that is carried from one problem to the next."""
+
+    lasso: Lasso
+    fit: Logistic
+    screen: Screen
+    trace: Trace
+    logistic: bool
+    alpha: float
+    candidates: Ints
+    last: Floats
+    """β and the intercept of the answer before the present one, then log λ's step between them."""
+
+
 @kernel(once=True)
-def _settle(
-    lasso: Lasso,
-    fit: Logistic,
-    screen: Screen,
-    logistic: bool,
-    terms: Ints,
-    candidates: Ints,
-    lam: float,
-    alpha: float,
-    likely: float,
-    tolerance: float,
-) -> int:
+def _settle(walker: _Walker, terms: Ints, lam: float, likely: float, tolerance: float) -> int:
     """Solve at one λ. On entry and on return, every term's gradient is up to date."""
+    lasso, fit, screen, candidates = walker.lasso, walker.fit, walker.screen, walker.candidates
+    logistic, alpha = walker.logistic, walker.alpha
     l1, l2 = strengths(lam, alpha)
     active, status = lasso.active, SOLVED
     for _ in range(12):
@@ -144,9 +152,10 @@ def _start(lasso: Lasso, fit: Logistic, logistic: bool, terms: Ints) -> bool:
 
 
 @kernel()
-def _extrapolate(lasso: Lasso, fit: Logistic, last: Floats, ratio: float) -> None:
-    """Guess the next logistic fit from the last two, and keep the present one in `last`."""
+def _extrapolate(lasso: Lasso, fit: Logistic, last: Floats, stride: float) -> None:
+    """Guess the logistic fit `stride` further down log λ, and keep the present one in `last`."""
     beta, width = lasso.beta, len(lasso.beta)
+    ratio, last[-1] = min(stride / last[-1], 1.5) if last[-1] else 0.0, stride
     for j in range(width):
         guess = beta[j] + ratio * (beta[j] - last[j])
         fit.earlier[j] = guess if guess * beta[j] > 0 else beta[j]
@@ -158,6 +167,37 @@ def _extrapolate(lasso: Lasso, fit: Logistic, last: Floats, ratio: float) -> Non
         blend(fit, lasso, fit.earlier, 1.0)
         if fit.point[1] > loss:
             blend(fit, lasso, last, 1.0)
+
+
+@kernel(once=True)
+def _walk(walker: _Walker, terms: Ints, lam: float, goal: float, steepest: float) -> int:
+    """From the answer at `lam` to that at `goal`. `steepest` is the largest gradient at β = 0."""
+    lasso, fit, trace, logistic = walker.lasso, walker.fit, walker.trace, walker.logistic
+    alpha, (width, rows) = walker.alpha, fit.columns.shape
+    for _ in range(_MOST_STOPS):
+        # A long way down is covered in stages, so that few terms enter at each.
+        staged, tracing = (logistic or width > rows) and lam > 1e-9 * steepest, is_tracing(trace)
+        to = max(goal, (0.3 if logistic else 0.5) * lam) if staged else goal
+        to = max(to, next_stop(trace, lam)) if tracing else to
+        if logistic and 0 < to < lam:
+            _extrapolate(lasso, fit, walker.last, np.log(lam / to))
+        share = _NEWTON_TOLERANCE if logistic else TOLERANCE
+        tolerance = (share if to == goal or tracing else _STAGE_TOLERANCE) * min(to, steepest)
+        if logistic:
+            tolerance = max(tolerance, _FINEST) if to else _FREE_TOLERANCE
+        status = _settle(walker, terms, to, alpha * min(2 * to - lam, 0.9 * to), tolerance)
+        if tracing:
+            members = lasso.active.members[: lasso.active.size[0]]
+            if logistic:
+                reweigh(fit, lasso, members, False, to * (1 - alpha))
+            roots = fit.roots[: rows if logistic else 0]
+            if not arrive(trace, lasso, fit.columns, roots, terms, (lam, to), alpha):
+                walker.last[-1] = 0.0
+                continue
+        if not to > goal:
+            return status
+        lam = to
+    return UNSOLVED
 
 
 @kernel(
@@ -179,65 +219,30 @@ def _paths(
     intercepts, losses, status = np.zeros(shape), np.zeros(shape), np.zeros(shape, np.int64)
     beta = np.zeros((sets, targets.shape[1], len(order), width))
     everyone, candidates = np.arange(width), np.empty(width, np.int64)
-    last, trace = np.zeros(width + 1), new_trace(log, logistic or alpha < 1, width)
+    last, trace = np.zeros(width + 2), new_trace(log, logistic or alpha < 1, width)
     most = min(width, 2 * rows + 2) if alpha == 1 else width
     for s in range(sets):
         lasso = new_lasso(np.empty((width, rows)) if logistic else columns[s], most)
         screen = new_screen(columns[s])
         for t in range(targets.shape[1]):
             fit = new_logistic(columns[s], targets[s, t])
-            roots = fit.roots[: rows if logistic else 0]
-            lam = steepest = stride = 0.0
-            solvable, known = True, 0
+            walker = _Walker(lasso, fit, screen, trace, logistic, alpha, candidates, last)
+            solvable, known, lam, steepest = True, 0, 0.0, 0.0
             for v in order:
                 goal, terms = lambdas[v], everyone[: widths[v]]
+                # Without a penalty every fit starts afresh: a separable one depends on its start.
                 if lam == 0:
-                    solvable, steepest = _start(lasso, fit, logistic, everyone), 0.0
+                    solvable, steepest, last[-1] = _start(lasso, fit, logistic, everyone), 0.0, 0.0
                     for j in everyone:
                         steepest = max(steepest, abs(lasso.gradient[j]))
                     lam = max(steepest / alpha, goal) if alpha > 0 and goal > 0 else goal
                 elif len(terms) > known:
                     measure(lasso, fit.columns, terms, fit.errors if logistic else lasso.residual)
-                    stride = 0.0
-                known = len(terms)
-                status[s, t, v] = ONE_CLASS
-                while solvable:
-                    # A long way down is covered in stages, so that few terms enter at each.
-                    staged = (logistic or width > rows) and lam > 1e-9 * steepest
-                    to = max(goal, (0.3 if logistic else 0.5) * lam) if staged else goal
-                    tracing = is_tracing(trace)
-                    to = max(to, next_stop(trace, lam)) if tracing else to
-                    if logistic and 0 < to < lam:
-                        step = np.log(lam / to)
-                        _extrapolate(lasso, fit, last, min(step / stride, 1.5) if stride else 0.0)
-                        stride = step
-                    share = _NEWTON_TOLERANCE if logistic else TOLERANCE
-                    share = share if to == goal or tracing else _STAGE_TOLERANCE
-                    tolerance = share * min(to, steepest) if to else _FREE_TOLERANCE
-                    likely = alpha * min(2 * to - lam, 0.9 * to)
-                    status[s, t, v] = _settle(
-                        lasso,
-                        fit,
-                        screen,
-                        logistic,
-                        terms,
-                        candidates,
-                        to,
-                        alpha,
-                        likely,
-                        tolerance,
-                    )
-                    if tracing and logistic:
-                        members = lasso.active.members[: lasso.active.size[0]]
-                        reweigh(fit, lasso, members, False, to * (1 - alpha))
-                    if tracing and not arrive(
-                        trace, lasso, fit.columns, roots, terms, (lam, to), alpha
-                    ):
-                        stride = 0.0
-                        continue
-                    lam = to
-                    if to == goal:
-                        break
+                    last[-1] = 0.0
+                status[s, t, v] = (
+                    _walk(walker, terms, lam, goal, steepest) if solvable else ONE_CLASS
+                )
                 intercepts[s, t, v], losses[s, t, v] = fit.point[0], fit.point[1]
                 copy(beta[s, t, v], lasso.beta)
+                known, lam = len(terms), goal
     return intercepts, losses, beta, status

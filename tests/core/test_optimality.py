@@ -193,3 +193,15 @@ def test_unstandardized_ridge_keeps_columns_of_very_different_size():
         stacked = np.vstack([columns, np.sqrt(40 * lam) * np.eye(10)]) / size
         right = np.linalg.lstsq(stacked, np.append(y, np.zeros(10)))[0]
         np.testing.assert_allclose(beta * size, right, atol=1e-8)
+
+
+@pytest.mark.parametrize("task", ["regression", "classification"])
+def test_extreme_settings_end_and_converge(task):
+    data = {"n": 20, "task": task}
+    ridge = run("regularization-path", data=data, model={"penalty": "ridge"})
+    tiny = run("regularization-path", data=data, model=model_of("elastic_net", 1e-310, 3))
+    assert (tiny.coefficients, tiny.events) == (ridge.coefficients, [])
+    flat = inline([0] * 6, [0, 1, 0, 1, 1, 1], task=task)
+    fit = run("fit", data=flat, model={"penalty": "elastic_net", "lambda": 1})
+    assert "not_converged" not in codes(fit)
+    assert fit.predictions == pytest.approx([2 / 3] * 6)

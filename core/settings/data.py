@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, FailFast, Field, Tag, model_validator
+from pydantic import Discriminator, Field, Tag, model_validator
 
 from core.limits import LIMITS
 from core.messages import Refusal
@@ -82,7 +82,7 @@ class Inline(_Given):
     """Rows given in the request."""
 
     source: Literal["inline"] = "inline"
-    x: list[Number | Annotated[list[Number | None], FailFast()] | None] = setting(
+    x: list[Number | Annotated[list[Number | None], Field(fail_fast=True)] | None] = setting(
         ..., "x", "One number, or one list of numbers, for each row. null is missing.",
         max_length=LIMITS.rows, fail_fast=True,
     )  # fmt: skip

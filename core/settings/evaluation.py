@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, FailFast, Field, Tag, model_validator
+from pydantic import Discriminator, Field, Tag, model_validator
 
 from core.limits import LIMITS
 from core.messages import Refusal
@@ -16,7 +16,7 @@ Value = Annotated[
     Annotated[int | Number, Tag("number")] | Annotated[Model, Tag("object")],
     NUMBER_OR_MODEL,
 ]
-_FoldNumbers = Annotated[list[Annotated[int, Field(ge=-(2**31), le=2**31)]], FailFast()]
+_FoldNumbers = Annotated[list[Annotated[int, Field(ge=-(2**31), le=2**31)]], Field(fail_fast=True)]
 Folds = int | Literal["loo", "holdout"] | _FoldNumbers | None
 
 

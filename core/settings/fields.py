@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, FailFast, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from core.limits import LIMITS
 from core.messages import Note
@@ -14,7 +14,9 @@ FormulaText = Annotated[str, Field(min_length=1, max_length=LIMITS.formula_lengt
 # Long lists stop at their first bad entry, since a report on each would outgrow the request.
 # One number for each point with one input; one row for each point with several.
 Points = Annotated[
-    list[Number | Annotated[list[Number], FailFast()]], Field(max_length=LIMITS.rows), FailFast()
+    list[Number | Annotated[list[Number], Field(fail_fast=True)]],
+    Field(max_length=LIMITS.rows),
+    Field(fail_fast=True),
 ]
 
 

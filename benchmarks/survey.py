@@ -127,7 +127,9 @@ def main() -> None:
     parser.add_argument("--only", default="", help="a pattern that requests' names must hold")
     parser.add_argument("--http", action="store_true", help="also time each request over HTTP")
     parser.add_argument("--most", type=int, default=10, help="the length of each list")
+    parser.add_argument("--share", type=float, default=1, help="run only this share, at random")
     options = parser.parse_args()
+    chance = np.random.default_rng(options.seed)
     timings, refused, uploads = [], [], {}
     with threadpool_limits(1), ExitStack() as stack:
         address = stack.enter_context(serving("--workers", "1"))[0] if options.http else ""
@@ -135,7 +137,7 @@ def main() -> None:
         for name, endpoint, body, uploaded in requests(
             options.size, np.random.default_rng(options.seed)
         ):
-            if not re.search(options.only, name):
+            if not re.search(options.only, name) or chance.random() > options.share:
                 continue
             data, timing = generate(Generated(**body["data"])), Timing(name)
             data = table(data.x, data.y, data.task) if uploaded else data

@@ -35,9 +35,12 @@ class BlockSummaries:
         """The shared basis, each block's sum of x, and each block's summary."""
         key = (model.degree, model.center, newton)
         if key not in self.memo:
-            x = [self.data.x.take(rows, axis=0)[None] for rows in self.rows]
-            y = [self.data.y[rows][None, None] for rows in self.rows]
-            every = Stack(np.hstack(x), np.dstack(y), self.data.inputs, self.data.task)
+            data, rows = self.data, np.concatenate(self.rows)
+            every = Stack(
+                data.x.take(rows, axis=0)[None], data.y[None, None, rows], data.inputs, data.task
+            )
+            edges = np.cumsum([len(block) for block in self.rows[:-1]])
+            x, y = np.split(every.x, edges, axis=1), np.split(every.y, edges, axis=2)
             basis = learn_basis(model, every, newton)
             assert isinstance(basis, Polynomial)
             sums = np.concatenate([np.ones(part.shape[1]) @ part for part in x])

@@ -16,7 +16,9 @@ from markupsafe import Markup
 from app.lessons.references import parse, reference
 from app.lessons.schema import Mistake, Step
 
-_INSERT = re.compile(r"\$(?P<formula>[^$]+)\$|\{(?P<value>[^{}:]+)(?::(?P<style>[^{}]*))?\}")
+_INSERT = re.compile(
+    r"\$(?P<formula>[^$]+)\$(?P<stop>[.,:;?]?)|\{(?P<value>[^{}:]+)(?::(?P<style>[^{}]*))?\}"
+)
 # Only what shapes a formula: LaTeX can also ask for links, classes and styles.
 _MATH_ATTRIBUTES = {
     *("display", "displaystyle", "scriptlevel", "mathvariant", "accent", "form", "fence"),
@@ -61,6 +63,12 @@ def _mathml(element: Element) -> Markup:
     return Markup("<{0}{1}>{2}</{0}>").format(element.tag, attributes, content)
 
 
+def _inline(latex: str, stop: str) -> Markup:
+    """A browser would break the line between a formula and the full stop after it."""
+    math = formula(latex, "inline")
+    return Markup('<span class="unbroken">{}{}</span>').format(math, stop) if stop else math
+
+
 def _live(text: str, style: str | None, step: Step) -> Markup:
     """An empty place that the page fills from an answer."""
     if style is not None and not re.fullmatch(r"%|[1-9]", style):
@@ -87,7 +95,7 @@ def _insert(state: StateInline, silent: bool) -> bool:
         return False
     if not silent:
         state.push("html_inline", "", 0).content = str(
-            formula(match["formula"], "inline")
+            _inline(match["formula"], match["stop"])
             if match["formula"]
             else _live(match["value"], match["style"], state.env["step"])
         )

@@ -61,6 +61,9 @@ class BiasVarPicture(Scene):
     average: list[Curve]
     """By value: the average of all fits on the grid."""
     shots: Shots
+    fresh_error: Curve | None
+    """By value: the fits' mean squared error on newly drawn noisy y, which `total` predicts.
+    Null where the truth is unknown."""
 
 
 class BiasVarResult(Swept):
@@ -133,6 +136,7 @@ def _picture(view: Canvas, data: Dataset, aim: Floats, found: Predictions) -> Bi
         **dict(view.scene),
         fits=curves(fits[:, :_DRAWN, 1:]),
         average=curves(average[:, 1:]),
+        fresh_error=None if found.fresh_error is None else curves(found.fresh_error),
         shots=Shots(
             x=aim.tolist(),
             truth=curves(data.truth.mean(aim[None]))[0] if data.truth else None,

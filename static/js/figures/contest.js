@@ -62,7 +62,7 @@ export const contestFigure = {
         },
         { title: errorName(fits[0].task), range: [0, 1.08 * extent([...tested, ...real])[1]] },
       ),
-      summary: `Of ${counted(x.length, "candidate")}, number ${x[winner]} has the lowest error on the ${counted(fits[0].rows.test, "test row")}, ${number(tested[winner], 2)}. On new data its error is ${number(real[winner], 2)}.`,
+      summary: `${x.length > 1 ? `The winner, number ${x[winner]},` : "The candidate"} scores ${number(tested[winner], 2)} on the ${counted(fits[0].rows.test, "test row")}. On new data its error is ${number(real[winner], 2)}.`,
       table: () =>
         byColumns([
           ["Candidate", x],

@@ -12,6 +12,15 @@ const PANELS = {
   biasvar: ["parts", "bundle", "target"],
   path: ["training", "trajectory", "path", "penalties", "surface"],
 };
+/** For a figure that the lab lacks, the nearest that it has. @type {Record<string, string>} */
+const IN_LAB = {
+  rows: "folds",
+  sum: "bundle",
+  remedy: "bundle",
+  length: "path",
+  touch: "surface",
+  route: "surface",
+};
 
 const lesson = find("#lesson").dataset.lesson ?? "";
 const sections = [...document.querySelectorAll("section")].filter((part) => part.matches(".step"));
@@ -41,8 +50,10 @@ function showLabLink() {
   );
   /** @type {import("./states.js").Settings} */
   const panels = Object.entries(PANELS).flatMap(([panel, figures]) => {
-    const chart = charts.find(({ figure }) => figures.includes(figure));
-    return chart ? [[`view.${panel}`, chart.figure]] : [];
+    const wanted = charts
+      .map(({ figure }) => IN_LAB[figure] ?? figure)
+      .find((figure) => figures.includes(figure));
+    return wanted ? [[`view.${panel}`, wanted]] : [];
   });
   const state = withSettings(store.get(), [...charts[0].settings, ...panels]);
   find("#open-in-lab").setAttribute("href", linkTo(state));
@@ -66,6 +77,9 @@ function showStep() {
 }
 
 addEventListener("hashchange", () => {
+  // A player would run on unseen.
+  for (const button of sections[current].querySelectorAll("button"))
+    if (button.ariaLabel === "Pause") button.click();
   showStep();
   scrollTo(0, 0);
   find("h3", sections[current]).focus({ preventScroll: true });

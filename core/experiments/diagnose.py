@@ -150,6 +150,11 @@ def _judge(rivals: list[_Rival]) -> tuple[Verdict, _Rival | None]:
 def _figures(*values: float) -> list[str]:
     """Two digits each. What is nothing beside the largest is called that."""
     least = max(1e-4 * sorted(values)[1], 1e-25)
-    return [
-        f"{v:,.0f}" if 100 <= v < 1e6 else f"{v:.2g}" if v >= least else "about 0" for v in values
-    ]
+    return [_two_digits(v) if v >= least else "about 0" for v in values]
+
+
+def _two_digits(value: float) -> str:
+    if 1e-4 <= value < 1e6:
+        return f"{float(f'{value:.2g}'):,g}"
+    digits, power = f"{value:.1e}".split("e")
+    return f"{digits}×10{str(int(power)).translate(str.maketrans('-0123456789', '⁻⁰¹²³⁴⁵⁶⁷⁸⁹'))}"

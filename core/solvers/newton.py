@@ -19,6 +19,8 @@ SOLVED, UNSOLVED, SEPARABLE = 0, 1, 2
 # Separable classes have no best fit. Steps end once the losses of all rows add up to this.
 SEPARATED_LOSS = 0.01
 _MOST_STEPS = 200
+# The round-off in a probability.
+_BLUR = 5e-15
 
 
 class Logistic(NamedTuple):
@@ -142,7 +144,7 @@ def newton(
             lasso.residual[i] = fit.errors[i] / fit.roots[i]
             excess += fit.errors[i]
         measure(lasso, lasso.active.columns, candidates, lasso.residual)
-        blur = round_off(lasso)
+        blur = round_off(lasso) + _BLUR
         inside, outside = violations(lasso, candidates, l1, l2, 4 * blur)
         worst = max(inside, outside, abs(excess) - 4 * blur)
         if worst <= tolerance:

@@ -52,7 +52,7 @@ class Path:
     intercepts: Floats
     """(sets, targets, problems); 0 for least squares, whose columns and targets are centred."""
     losses: Floats
-    """(sets, targets, problems): the mean log loss; 0 for least squares."""
+    """(sets, targets, problems): the mean log loss, or ‖target − Aβ‖²."""
     beta: Floats
     """(sets, targets, problems, columns)"""
     status: Ints
@@ -242,7 +242,8 @@ def _paths(
                 status[s, t, v] = (
                     _walk(walker, terms, lam, goal, steepest) if solvable else ONE_CLASS
                 )
-                intercepts[s, t, v], losses[s, t, v] = fit.point[0], fit.point[1]
+                intercepts[s, t, v] = fit.point[0]
+                losses[s, t, v] = fit.point[1] if logistic else dot(lasso.residual, lasso.residual)
                 copy(beta[s, t, v], lasso.beta)
                 known, lam = len(terms), goal
     return intercepts, losses, beta, status

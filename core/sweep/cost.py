@@ -81,6 +81,8 @@ def _solving(model: Model, task: Task, n: int, p: int, r: int, values: int, warm
         near_separable = 20 * p > n
         steps = (4 if warm or not sparse else 10) + 2 * values
         steps = steps if model.lam else 18 if near_separable else 8
+        # A high power gives far rows great leverage, and Newton's steps must often be halved.
+        steps *= 4 if not model.lam and (model.degree or 0) > 5 and p > 25 else 1
         active = min(k, n / 2) if model.lam and model.alpha == 1 else k
         return steps * (2e-6 + n * (5e-9 + p * 1e-9 + active**2 * 5e-11) + active**3 * 1e-10)
     if not sparse:

@@ -27,8 +27,9 @@ class RegressionFits(LinearFits):
             path = solve_path(
                 data.columns, data.targets, False, problems.widths, problems.lambdas, problems.alpha
             )
-            self.beta, self.status = path.beta, path.status
-        elif problems.penalised:
+            self.beta, self.status, self.train_error = path.beta, path.status, path.losses
+            return
+        if problems.penalised:
             self.beta = self._ridge(data.targets)
         else:
             self.beta = self.least_squares(self.factored, problems.widths)

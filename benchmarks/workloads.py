@@ -54,7 +54,7 @@ class PathWorkload:
         """100 values from λmax, over the range that glmnet takes by default."""
         top = lambda_grid(self.model, stack_of(self.data, np.arange(len(self.data.y))), 2)[0]
         rows, width = self.columns.shape
-        return top * np.geomspace(1, 1e-4 if rows > width else 1e-2, 100)
+        return float(top) * np.geomspace(1, 1e-4 if rows > width else 1e-2, 100)
 
     @cached_property
     def folds(self) -> Ints:

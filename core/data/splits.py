@@ -72,7 +72,8 @@ class Folding:
     def held_out(self, folds: Ints) -> Ints:
         """The rows of folds of one size, (folds, size)."""
         rows, starts = self._by_fold
-        return np.asarray(rows[starts[folds, None] + np.arange(self.sizes[folds[0]])])
+        places: Ints = starts[folds, None] + np.arange(self.sizes[folds[0]])
+        return rows[places]
 
     def training_sets(self) -> TrainingSets:
         def rows(folds: Ints) -> Ints:

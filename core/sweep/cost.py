@@ -79,7 +79,7 @@ def _solving(model: Model, task: Task, n: int, p: int, r: int, values: int, warm
     k = min(p, n / max(model.alpha, 0.1) ** 0.5 if sparse else n)
     if task == "classification":
         near_separable = 20 * p > n
-        steps = (4 if warm or not sparse else 10) + 2 * values
+        steps: float = (4 if warm or not sparse else 10) + 2 * values
         steps = steps if model.lam else 18 if near_separable else 8
         # A high power gives far rows great leverage, and Newton's steps must often be halved.
         steps *= 4 if not model.lam and (model.degree or 0) > 5 and p > 25 else 1

@@ -106,7 +106,7 @@ def stack_size(cost: Cost, numbers: int) -> int:
 def stack_of(data: Dataset, rows: Ints, validation: Ints | None = None) -> Stack:
     """The training sets with these rows, (sets, rows) or for one set (rows,)."""
     held = stack_of(data, validation) if validation is not None and validation.size else None
-    if rows.ndim == 1 and len(rows) == len(data.y):
+    if rows.ndim == 1 and len(rows) == len(data.y) and (rows[1:] > rows[:-1]).all():
         x, y, source = data.x[None], data.y[None], data.source_rows[None]
     else:
         rows = np.atleast_2d(rows)

@@ -84,7 +84,20 @@ def test_each_point_of_a_sweep_over_size_is_a_single_fit(kind, penalty):
 def test_closed_form_leave_one_out_is_the_loop(seed):
     x, y, degree = awkward_problem(seed)
     x, y = x[:25], y[:25]
-    assert_sweep_equals_single_fits(x, y, np.arange(len(y)), {}, "degree", [0, 1, min(degree, 9)])
+    for folds in (np.arange(len(y)), np.random.default_rng(seed).permutation(len(y))):
+        assert_sweep_equals_single_fits(x, y, folds, {}, "degree", [0, 1, min(degree, 9)])
+
+
+def test_as_many_folds_as_rows_is_leave_one_out():
+    x, y = np.array([1, 2, 3, 4, 5, 6, 7, 20]), np.array([1, 3, 2, 5, 4, 7, 6, 18])
+    others = ~np.eye(8, dtype=bool)
+    right = [
+        np.mean([(np.polyval(np.polyfit(x[k], y[k], d), x[~k]) - y[~k]) ** 2 for k in others])
+        for d in (1, 2, 3)
+    ]
+    for folds in (None, 8, "loo"):
+        cv = run("cv", data=inline(x, y), sweep={"values": [1, 2, 3]}, folds=folds)
+        assert cv.cv_error == pytest.approx(right)
 
 
 @pytest.mark.parametrize("center", [True, False])

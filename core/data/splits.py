@@ -72,13 +72,14 @@ class Folding:
     def held_out(self, folds: Ints) -> Ints:
         """The rows of folds of one size, (folds, size)."""
         rows, starts = self._by_fold
-        places: Ints = starts[folds, None] + np.arange(self.sizes[folds[0]])
-        return rows[places]
+        held: Ints = rows[starts[folds, None] + np.arange(self.sizes[folds[0]])]
+        return held
 
     def training_sets(self) -> TrainingSets:
         def rows(folds: Ints) -> Ints:
             kept = self.fold != folds[:, None]
-            return np.broadcast_to(self.rows, kept.shape)[kept].reshape(len(folds), -1)
+            chosen: Ints = np.broadcast_to(self.rows, kept.shape)[kept]
+            return chosen.reshape(len(folds), -1)
 
         count, blocks = len(self.sizes), None
         if 2 < count <= _RESAMPLED_BLOCKS and len(self.rows) >= 1000:

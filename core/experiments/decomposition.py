@@ -27,8 +27,10 @@ class Decomposition:
     variance_se: Floats
 
 
-def against_truth(found: Predictions, f: Floats, noise: float) -> Decomposition:
-    """`f` is the truth at the first points of the predictions, which are overwritten there."""
+def against_truth(found: Predictions, noise: float) -> Decomposition:
+    """The predictions are overwritten at the points where the truth f is given."""
+    f = found.aim
+    assert f is not None
     misses = found.fits[..., : len(f)]
     misses -= f
     median_error = np.median(_mean_product(misses, misses), axis=0) + noise

@@ -8,6 +8,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset, Truth
 from core.data.splits import TrainingSets
+from core.experiments.common import check_defined
 from core.messages import Note
 from core.models.objective import bounded, expected
 from core.progress import checkpoint, part
@@ -28,21 +29,25 @@ class Predictions:
     """With them, (sets, values): the variance of ŷ per unit variance of the noise."""
     fresh_error: Floats | None = None
     """For each value, the fits' mean squared error on newly drawn y."""
+    aim: Floats | None = None
+    """For fresh sets, the truth at the first points."""
 
 
 def on_fresh_sets(
-    plan: Plan, data: Dataset, rows: int, count: int, seed: int, x: Floats, scored: int
+    plan: Plan, data: Dataset, rows: int, count: int, seed: int, x: Floats, f: Floats
 ) -> Predictions:
-    """Fit `count` samples from the truth. Errors will be averaged over x[:scored]."""
+    """Fit `count` samples from the truth. `f` is the truth at the first points of x."""
     truth = data.truth
     assert truth
     linear = plan.is_linear_in_y and truth.noise is not None
     cost = cost_of(plan, data.inputs, data.task, rows)
     width = plan.most_parameters(data.inputs)
-    numbers = len(plan.values) * len(x)
+    scored, onto = len(f), None
+    # Fits that share their few columns, and are not drawn, can be compared in few dimensions.
+    condense = truth.fixed_x and scored == len(x) > 4 * (width + 2)
+    numbers = len(plan.values) * (width + 2 if condense else len(x))
     if not truth.fixed_x:
         numbers += (rows + len(x)) * width + linear * min(rows, width) * cost.numbers // 4
-    found = np.empty((count, len(plan.values), len(x)))
     noiseless, gains, notes, done = [], [], [], 0
     for stack_x, mean, y in _samples(
         truth, len(data.inputs), rows, count, seed, stack_size(cost, numbers)
@@ -53,7 +58,13 @@ def on_fresh_sets(
         with part(done / count, (done + drawn) / count):
             checkpoint(0)
             fits = sweep(plan, Stack(stack_x, targets, data.inputs, data.task))
-        predicted = _predict(fits, x)
+        if done == 0 and condense and (span := fits.span(x[None])) is not None:
+            check_defined(span)
+            onto = _coordinates(np.vstack([span, f]))
+            f = f @ onto
+        predicted = _predict(fits, x) if onto is None else bounded(fits.projected(x[None], onto))
+        if done == 0:
+            found = np.empty((count, *predicted.shape[2:]))
         found[done : done + drawn] = predicted[:, int(first) :].reshape(drawn, *found.shape[1:])
         if first:
             noiseless.append(predicted[:, 0].copy())
@@ -61,8 +72,8 @@ def on_fresh_sets(
         notes += fits.notes()
         done += drawn
     if not linear:
-        return Predictions(found, notes)
-    return Predictions(found, notes, np.concatenate(noiseless), np.concatenate(gains))
+        return Predictions(found, notes, aim=f)
+    return Predictions(found, notes, np.concatenate(noiseless), np.concatenate(gains), aim=f)
 
 
 def on_resamples(plan: Plan, data: Dataset, sets: TrainingSets, x: Floats) -> Predictions:
@@ -73,6 +84,11 @@ def on_resamples(plan: Plan, data: Dataset, sets: TrainingSets, x: Floats) -> Pr
         found[chosen] = _predict(fits, x)[:, 0]
         notes += fits.notes()
     return Predictions(found, notes)
+
+
+def _coordinates(vectors: Floats) -> Floats:
+    """(points, k): takes sums of these vectors to k numbers with the same mean products."""
+    return np.asarray(np.linalg.qr(vectors.T)[0] * np.sqrt(len(vectors) / vectors.shape[1]))
 
 
 def _predict(fits: Fits, x: Floats) -> Floats:

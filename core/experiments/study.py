@@ -87,9 +87,9 @@ class Study:
         x = self.x if drawn is None else np.concatenate([self.x, drawn])
         smaller = "Use fewer resamples, values or points, a simpler model, or fewer rows."
         largest = max(plan.values) if plan.over == "n" else len(self.pool)
-        held = count * max(
-            3 * len(plan.values) * len(x), 0 if self.data.truth else min(largest, 10_000)
-        )
+        held = count * len(plan.values) * len(x)
+        if self.data.truth is None:
+            held = max(2 * held, count * min(largest, 10_000))
         if held > LIMITS.held_numbers or largest * len(self.data.inputs) > LIMITS.cells:
             raise Refusal(
                 f"This needs more memory than one request may use. {smaller}",
@@ -137,10 +137,10 @@ class Study:
         self, plan: Plan, rows: int, count: int, x: Floats
     ) -> tuple[Decomposition, Predictions]:
         if self.noise is not None:
-            found = on_fresh_sets(plan, self.data, rows, count, self.seed, x, len(self.x))
+            found = on_fresh_sets(plan, self.data, rows, count, self.seed, x, self.aim)
             if len(x) > len(self.x):  # Only a picture shows it.
                 found = replace(found, fresh_error=self._fresh_error(found.fits))
-            return against_truth(found, self.aim, self.noise), found
+            return against_truth(found, self.noise), found
         sets, missed = bootstrap(self.pool, rows, count, self.seed, self.scored)
         found = on_resamples(plan, self.data, sets, x)
         return out_of_sample(found, self.aim, missed), found

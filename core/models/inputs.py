@@ -1,11 +1,9 @@
 """What the columns of x are."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 
-@dataclass(frozen=True)
-class Input:
+class Input(NamedTuple):
     """One column of x.
 
     A date is held as days since 1970-01-01. An indicator is 1 on the rows that have one level of

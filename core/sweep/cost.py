@@ -42,6 +42,13 @@ class Cost:
 
 def cost_of(plan: Plan, inputs: Inputs, task: Task, rows: int) -> Cost:
     """Refuses a model with more terms, or larger arrays, than the limits allow."""
+    if (key := (inputs, task, rows)) not in plan.memo:
+        plan.memo[key] = _of_plan(plan, inputs, task, rows)
+    cost: Cost = plan.memo[key]
+    return cost
+
+
+def _of_plan(plan: Plan, inputs: Inputs, task: Task, rows: int) -> Cost:
     if plan.over == "epochs" or plan.shares_columns:
         widths = plan.widths(inputs) if plan.over in ("degree", "size") else []
         return _cost(plan.extremes[0], inputs, task, rows, len(plan.values), widths)

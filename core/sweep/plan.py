@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -42,6 +42,8 @@ class Plan:
     model: Model
     over: Axis
     values: Sequence[Any]
+    memo: dict[Any, Any] = field(default_factory=dict)
+    """Its widths and costs, which one request asks for several times."""
 
     @classmethod
     def single(cls, model: Model) -> "Plan":
@@ -79,11 +81,15 @@ class Plan:
 
     def widths(self, inputs: Inputs) -> list[int]:
         """Where columns are shared, how many each value uses."""
-        if self.over == "degree":
-            return [term_count(inputs, degree) for degree in self.values]
         if self.over == "lambda":
             return [width_of(self.model, inputs)] * len(self.values)
-        return [width_of(self.at(value), inputs) for value in self.values]
+        if inputs not in self.memo:
+            self.memo[inputs] = [
+                term_count(inputs, v) if self.over == "degree" else width_of(self.at(v), inputs)
+                for v in self.values
+            ]
+        widths: list[int] = self.memo[inputs]
+        return widths
 
     def most_parameters(self, inputs: Inputs) -> int:
         return max(parameter_count(model, inputs) for model in self.extremes)

@@ -72,6 +72,16 @@ class RegressionFits(LinearFits):
         gain /= x.shape[1]
         return np.asarray((1 + gain) / self.data.summary.rows[:, None])
 
+    def span(self, x: Floats) -> Floats:
+        return np.vstack([np.ones(x.shape[1]), self.data.design.columns(x)[0]])
+
+    def projected(self, x: Floats, onto: Floats) -> Floats:
+        vectors = self.span(x) @ onto
+        scores: Floats = self.beta.reshape(self.train_error.size, len(vectors) - 1) @ vectors[1:]
+        scores = scores.reshape(*self.train_error.shape, -1)
+        scores += self.intercepts[..., None] * vectors[0]
+        return scores
+
     def gradient(self) -> Floats:
         columns = self.data.columns[0]
         return np.asarray(columns @ (self.data.targets[0, 0] - self.beta[0, 0, -1] @ columns))

@@ -38,7 +38,7 @@ class Rules:
 RULES = (
     Rules(allowed=0.05, patience=0.5, places=500, retry_after=1),
     Rules(allowed=2, patience=10, places=50, retry_after=2, niceness=5),
-    Rules(allowed=math.inf, patience=4 * LIMITS.seconds, places=6, retry_after=10, niceness=19),
+    Rules(allowed=math.inf, patience=4 * LIMITS.seconds, places=6, retry_after=10, niceness=10),
 )
 # A helper takes seconds to start. Jobs shorter than this run in a thread until it has.
 _NOT_WORTH_WAITING = 0.5

@@ -199,9 +199,9 @@ def _encode(
     features: Sequence[Column], rows: Ints, field: str
 ) -> tuple[Floats, tuple[Input, ...], list[Note]]:
     """Numbers and dates stay as they are. A category becomes one indicator for each level but
-    its first, the baseline, whose effect is in the intercept."""
+    the baseline, whose effect is in the intercept."""
     present = {
-        column: np.flatnonzero(np.bincount(column.values[rows].astype(np.int64)))
+        column: _baseline_first(np.bincount(column.values[rows].astype(np.int64)))
         for column in features
         if column.type == "category"
     }
@@ -235,6 +235,16 @@ def _encode(
     ]
     message = f"Each level of a category is compared with a baseline: {listing(baselines)}."
     return x, tuple(inputs), [Note(code="baseline_levels", message=message)] if baselines else []
+
+
+def _baseline_first(counts: Ints) -> Ints:
+    """The levels that occur. The first is the baseline, unless it is a rarity among common ones.
+
+    A baseline that the training rows lack would leave the other levels nothing to be compared with.
+    """
+    found = np.flatnonzero(counts)
+    baseline = np.argmax(counts >= 3) if counts.max() >= 10 else found[0]
+    return np.append(baseline, found[found != baseline])
 
 
 def _remember(table: Table, key: object, dataset: Dataset) -> None:

@@ -18,7 +18,7 @@ from core.experiments.common import (
 from core.experiments.equation import Equation, equation_of
 from core.experiments.equivalents import Objective, objective_of
 from core.experiments.pictures import Curve, Pictured, Scene, canvas, curves
-from core.experiments.single import fit_once
+from core.experiments.single import exact_goal, fit_once
 from core.experiments.truth import true_error, true_terms
 from core.messages import first_of_each
 from core.models.objective import bounded, expected, row_errors
@@ -27,6 +27,7 @@ from core.settings.fields import Part, Points, Result, Task, setting
 from core.settings.model import Model
 from core.sweep.fits import Fits
 from core.sweep.plan import parameter_count, resolve
+from core.sweep.run import stack_of
 
 
 class FitRequest(Pictured):
@@ -116,6 +117,9 @@ def fit(request: FitRequest, data: Dataset) -> FitResult:
     )
     assert train
     predicted = scores if at is None else fits.scores(at[None])[0, 0, 0]
+    notes = data_notes(data, parts.train) + fits.notes() + range_notes(weights)
+    if model.descent:
+        notes += exact_goal(model, stack_of(data, parts.train))[1]
     picture = equation = None
     if request.picture:
         picture, probes = _picture(request, model, data, parts, fits, scores)
@@ -141,7 +145,7 @@ def fit(request: FitRequest, data: Dataset) -> FitResult:
         objective=objective_of(model, data.task, data.y[parts.train]),
         equation=equation,
         picture=picture,
-        notes=first_of_each(data_notes(data, parts.train) + fits.notes() + range_notes(weights)),
+        notes=first_of_each(notes),
     )
 
 

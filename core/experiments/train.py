@@ -10,7 +10,7 @@ from core.data.dataset import Dataset
 from core.data.splits import Parts, split_rows
 from core.experiments.common import data_notes, experiment, range_notes
 from core.experiments.pictures import Canvas, Curve, Pictured, Scene, canvas, curves
-from core.experiments.single import check_patience
+from core.experiments.single import check_patience, exact_goal
 from core.messages import Note, Refusal, counted, first_of_each
 from core.models.objective import expected, penalty, strengths
 from core.progress import claim
@@ -18,15 +18,12 @@ from core.settings.evaluation import Split
 from core.settings.fields import Part, Result, Task
 from core.settings.model import Descent, Model
 from core.sweep.cost import cost_of
-from core.sweep.descent import SEPARABLE
 from core.sweep.descent_trace import MOST_EPOCHS, Trace, trace_descent
 from core.sweep.fits import Fits, Stack
 from core.sweep.plan import Plan, resolve
-from core.sweep.run import stack_of, sweep
+from core.sweep.run import stack_of
 
 _MOST_TRAJECTORY_TERMS = 50
-# The exact fit is only for comparison, so it is left out where it would take longer than this.
-_EXACT_SECONDS = 2.0
 
 
 class TrainRequest(Pictured):
@@ -112,7 +109,7 @@ def train(request: TrainRequest, data: Dataset) -> TrainResult:
     stack = stack_of(data, parts.train, parts.validation)
     trace = trace_descent(model, stack)
     weights = trace.at(trace.returned_epoch).weights()
-    exact, exact_notes = _exact_fit(model, stack)
+    exact, exact_notes = exact_goal(model, stack)
     near = _near_exact(model, stack, trace, exact) if exact else None
     notes = data_notes(data, parts.train) + trace.fits.notes() + exact_notes + range_notes(weights)
     if near is not None and not near[-1] and not trace.diverged:
@@ -157,20 +154,6 @@ def _descending(model: Model, data: Dataset) -> Model:
             "kind",
         )
     return resolve(model.model_copy(update={"descent": model.descent or Descent()}), data)
-
-
-def _exact_fit(model: Model, stack: Stack) -> tuple[Fits | None, list[Note]]:
-    """The fit that descent is heading for, if there is one, and what its solver says."""
-    if model.kind == "network" or (model.descent and model.descent.dropout):
-        return None, []
-    plan = Plan.single(model.model_copy(update={"descent": None}))
-    if cost_of(plan, stack.inputs, stack.task, stack.y.size).seconds() > _EXACT_SECONDS:
-        return None, []
-    fits = sweep(plan, stack)
-    notes = {note.code: note for note in fits.notes()}
-    if "separable" in notes:
-        return None, [SEPARABLE]
-    return (None if "not_converged" in notes else fits), []
 
 
 def _near_exact(model: Model, stack: Stack, trace: Trace, exact: Fits) -> Bools:

@@ -30,13 +30,14 @@ def plan_sweep(
 ) -> Plan:
     """`rows` may shape the grid, so they hold no test row. A training set has `size` rows.
 
-    `fresh` training sets are drawn, many of them: they can have any size, and get fewer λ.
+    `fresh` training sets are drawn, many of them: they get fewer λ, and if they come from a
+    generator they can have any size.
     """
     over = sweep.over or _default_axis(model, sweep)
     model = resolve(model, data)
     check_axis(model, over)
     if sweep.values:
-        most = LIMITS.rows if fresh else size
+        most = LIMITS.rows if fresh and data.truth else size
         return Plan(model, over, checked_values(over, sweep.values, data, most))
     values: list[Any]
     if over == "lambda":

@@ -62,6 +62,7 @@ def test_refusals_that_all_experiments_share(client, url, body, field, words):
         ("/cv", {"sweep": {"over": "epochs"}}, "needs gradient descent"),
         ("/cv", {"sweep": {"over": "degree", "values": [1.5]}}, "whole number"),
         ("/cv", {"sweep": {"over": "n", "values": [28]}}, "only 27 rows"),
+        ("/biasvar", {"data": FIVE, "sweep": {"over": "n", "values": [6]}}, "only 5 rows"),
         ("/cv", {"sweep": {"over": "model", "values": [1]}}, "model blocks"),
         ("/fit", {"predict_at": [[1, 2]]}, "1 input"),
         ("/fit", {"data": {"function": "moons"}, "model": {"kind": "formula"}}, "cannot classify"),

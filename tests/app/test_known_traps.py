@@ -150,3 +150,19 @@ def test_a_constant_target(client):
         assert "constant_target" in codes(client.ask(name, data=data))
     assert client.ask("/fit", data=data)["metrics"]["train"] == {"mse": approx(0), "r2": None}
     assert client.ask("/cv", data=data)["best"] == 0
+
+
+@pytest.mark.parametrize("url", ["/fit", "/train"])
+def test_descent_names_the_same_traps(client, url):
+    c, model = np.array([10.1, 12.3, 15.2, 18.7, 21.4, 25.9]), LINE | {"descent": {}}
+    units = inline(np.column_stack([c, 1.8 * c + 32]), [3, 4, 4, 6, 7, 9])
+    assert "redundant_columns" in codes(client.ask(url, data=units, model=model))
+    partly = inline([0, 0, 0, 0, 1, 1, 1], [0, 1, 0, 1, 1, 1, 1], task="classification")
+    assert "separable" in codes(client.ask(url, data=partly, model=model))
+
+
+def test_a_level_in_one_row_is_never_the_baseline(client):
+    rows = "".join(f"{'a' if k == 0 else 'bc'[k % 2]},{k * k % 7}\n" for k in range(24))
+    table = client.post("/datasets", files={"file": f"group,y\n{rows}".encode()}).json()
+    fit = client.ask("/fit", data={"source": "table", "id": table["id"], "target": "y"})
+    assert fit["terms"] == ["group[a]", "group[c]"]

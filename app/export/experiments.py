@@ -13,10 +13,11 @@ from core.data.dataset import Dataset
 from core.data.splits import bootstrap, fold_rows, split_rows
 from core.experiments.biasvar import BiasVarRequest, BiasVarResult
 from core.experiments.common import points_at
-from core.experiments.cv import CvRequest, CvResult, simplest_first
+from core.experiments.cv import CvRequest, CvResult
 from core.experiments.fit import FitRequest, FitResult
 from core.experiments.path import PathRequest, PathResult
 from core.experiments.study import Study
+from core.experiments.swept import simplest_first
 from core.settings.data import Generated
 from core.sweep.grids import plan_sweep
 from core.sweep.plan import Plan, resolve

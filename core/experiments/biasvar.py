@@ -10,7 +10,7 @@ from core.experiments.decomposition import Decomposition
 from core.experiments.pictures import Canvas, Curve, Pictured, Scene, canvas, curves
 from core.experiments.resampling import Predictions
 from core.experiments.study import Study
-from core.experiments.swept import Swept, swept
+from core.experiments.swept import Swept, simplest_near_best, swept
 from core.limits import LIMITS
 from core.messages import Note, Refusal, first_of_each
 from core.models.objective import LARGEST_SCORE
@@ -109,7 +109,7 @@ def biasvar(request: BiasVarRequest, data: Dataset) -> BiasVarResult:
         bias2_se=parts.bias2_se.tolist() if known else None,
         variance_se=parts.variance_se.tolist(),
         resamples=count,
-        best_index=int(total.argmin()),
+        best_index=simplest_near_best(plan, data, pool, total),
         picture=_picture(view, data, drawn[0], found) if view else None,
         notes=first_of_each(data_notes(data, pool) + found.notes + _noisy(parts, total)),
     )

@@ -15,7 +15,7 @@ from core.experiments.common import (
     standard_error,
 )
 from core.experiments.pictures import Canvas, Curve, Pictured, Scene, canvas, curves
-from core.experiments.swept import Swept, SweptValue, swept
+from core.experiments.swept import Swept, SweptValue, simplest_near_best, swept
 from core.experiments.truth import true_error
 from core.messages import Note, first_of_each
 from core.models.objective import bounded, expected, row_errors
@@ -26,7 +26,7 @@ from core.sweep.cost import cost_of
 from core.sweep.fits import Fits
 from core.sweep.grids import plan_sweep
 from core.sweep.leave_one_out import has_closed_form, leave_one_out
-from core.sweep.plan import Plan, parameter_count
+from core.sweep.plan import Plan
 from core.sweep.run import sets_seconds, stack_of, sweep, sweep_sets
 
 _DRAWN = 20
@@ -103,11 +103,8 @@ def cv(request: CvRequest, data: Dataset) -> CvResult:
     with part(0, folds / (folds + 1)):
         errors = cross_validate(plan, data, folding)
 
-    # Errors that differ only by round-off are a tie, which goes to the simplest value.
-    order, lowest = simplest_first(plan, data), errors.pooled.min()
-    tie = 1e-12 * lowest + 1e-24 * np.mean(data.y[rows[:1000]] ** 2)
-    best = next(k for k in order if errors.pooled[k] <= lowest + tie)
-    one_se = next(k for k in order if errors.pooled[k] <= lowest + tie + errors.se[best])
+    best = simplest_near_best(plan, data, rows, errors.pooled)
+    one_se = simplest_near_best(plan, data, rows, errors.pooled, errors.se[best])
 
     refit = sweep(Plan.single(plan.at(plan.values[best])), stack_of(data, rows))
     weights = refit.weights()
@@ -170,14 +167,6 @@ def cv_seconds(plan: Plan, data: Dataset, folding: Folding) -> float:
 
 def _leaves_one_out(plan: Plan, data: Dataset, folding: Folding) -> bool:
     return len(folding.sizes) == len(folding.rows) and has_closed_form(plan, data)
-
-
-def simplest_first(plan: Plan, data: Dataset) -> list[int]:
-    sizes = plan.values
-    if plan.over == "model":
-        sizes = [(parameter_count(model, data.inputs), -model.lam) for model in plan.values]
-    restrains = plan.over in ("lambda", "l1_ratio", "dropout")
-    return sorted(range(len(sizes)), key=sizes.__getitem__, reverse=restrains)
 
 
 def _picture(view: Canvas, plan: Plan, data: Dataset, folding: Folding, refit: Fits) -> CvPicture:

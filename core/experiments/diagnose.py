@@ -84,6 +84,7 @@ def diagnose(request: DiagnoseRequest, data: Dataset) -> DiagnoseResult:
         ending = f"{describe(rival.plan, rival.value)} cuts the {measure} by {gain}"
     else:
         ending = "no nearby model does clearly better"
+        ending = ending if verdict == "about_right" else "a small change of model is not enough"
     return DiagnoseResult(
         verdict=verdict,
         sentence=f"{verdict.replace('_', ' ').capitalize()}: {facts}; {ending}.",
@@ -148,13 +149,13 @@ def _judge(rivals: list[_Rival]) -> tuple[Verdict, _Rival | None]:
 
 
 def _figures(*values: float) -> list[str]:
-    """Two digits each. What is nothing beside the largest is called that."""
+    """What is nothing beside the largest is called that."""
     least = max(1e-4 * sorted(values)[1], 1e-25)
-    return [_two_digits(v) if v >= least else "about 0" for v in values]
+    return [_figure(v) if v >= least else "about 0" for v in values]
 
 
-def _two_digits(value: float) -> str:
+def _figure(value: float) -> str:
     if 1e-4 <= value < 1e6:
-        return f"{float(f'{value:.2g}'):,g}"
+        return f"{float(f'{value:.{2 if value < 1 else 3}g}'):,g}"
     digits, power = f"{value:.1e}".split("e")
     return f"{digits}×10{str(int(power)).translate(str.maketrans('-0123456789', '⁻⁰¹²³⁴⁵⁶⁷⁸⁹'))}"

@@ -2,13 +2,15 @@
 
 from typing import Annotated, Any
 
+import numpy as np
 from pydantic import PlainSerializer, Tag
 
+from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
 from core.settings.evaluation import NUMBER_OR_MODEL, Axis, Sweep
 from core.settings.fields import Result, Task
 from core.settings.model import Model
-from core.sweep.plan import Plan, label
+from core.sweep.plan import Plan, label, parameter_count
 
 # A model comes back as it was given, without the defaults that it left out.
 _AsGiven = PlainSerializer(lambda model: model.model_dump(exclude_unset=True), dict[str, Any])
@@ -31,3 +33,22 @@ def swept(plan: Plan, sweep: Sweep, data: Dataset) -> dict[str, Any]:
     labels = [label(value) for value in plan.values]
     values = sweep.values if plan.over == "model" and sweep.values else plan.values
     return {"task": data.task, "over": plan.over, "values": list(values), "labels": labels}
+
+
+def simplest_first(plan: Plan, data: Dataset) -> list[int]:
+    sizes = plan.values
+    if plan.over == "model":
+        sizes = [(parameter_count(model, data.inputs), -model.lam) for model in plan.values]
+    restrains = plan.over in ("lambda", "l1_ratio", "dropout")
+    return sorted(range(len(sizes)), key=sizes.__getitem__, reverse=restrains)
+
+
+def simplest_near_best(
+    plan: Plan, data: Dataset, rows: Ints, errors: Floats, margin: float = 0.0
+) -> int:
+    """The place of the simplest value whose error is within `margin` of the lowest.
+
+    Errors that differ only by round-off, for the y in `rows`, are a tie.
+    """
+    limit = errors.min() * (1 + 1e-12) + 1e-24 * np.mean(data.y[rows[:1000]] ** 2) + margin
+    return next((k for k in simplest_first(plan, data) if errors[k] <= limit), 0)

@@ -202,7 +202,7 @@ class Model(Block):
     lam: float = setting(
         0,
         "λ",
-        "The strength of the penalty.",
+        "How hard the penalty pulls the coefficients towards 0. A larger λ gives a simpler fit.",
         alias="lambda",
         ge=0,
         le=LIMITS.magnitude,

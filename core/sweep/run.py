@@ -52,19 +52,22 @@ def sweep_sets(
     which = np.arange(len(sets.sizes)) if which is None else which
     cost = cost_of(plan, data.inputs, data.task, int(sets.sizes.max()))
     width = plan.most_parameters(data.inputs)
+    most = stack_size(cost, int(sets.sizes.max()) * (width + len(data.inputs)))
+    merged, most_merged = np.zeros(len(which), dtype=bool), 0
     if sets.blocks and merges(plan, data, sets):
         blocks, counts = BlockSummaries(data, sets.blocks.rows), sets.blocks.counts
-        most = stack_size(replace(cost, reading=0, numbers=0), counts.shape[1] * (width + 2) ** 2)
-    else:
-        blocks, most = None, stack_size(cost, int(sets.sizes.max()) * (width + len(data.inputs)))
+        merged = blocks.suit(counts[which]) if width > len(data.inputs) else ~merged
+        most_merged = stack_size(
+            replace(cost, reading=0, numbers=0), counts.shape[1] * (width + 2) ** 2
+        )
     sizes, done = sets.sizes[which], 0
-    for size in sorted(set(sizes.tolist())):
-        alike = which[sizes == size]
-        for start in range(0, len(alike), most):
-            chosen = alike[start : start + most]
+    for size, merging in sorted(set(zip(sizes.tolist(), merged.tolist(), strict=True))):
+        alike, step = which[(sizes == size) & (merged == merging)], most_merged if merging else most
+        for start in range(0, len(alike), step):
+            chosen = alike[start : start + step]
             with part(done / len(which), (done := done + len(chosen)) / len(which)):
                 checkpoint(0)
-                if blocks:
+                if merging:
                     fits = sweep(plan, Merged(blocks, counts[chosen], data.inputs, data.task))
                 else:
                     fits = sweep(plan, stack_of(data, sets.rows(chosen)))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Floats, Ints, Reals
+from core.arrays import Bools, Floats, Ints, Reals
 from core.data.dataset import Dataset
 from core.models.basis import Basis
 from core.models.inputs import Inputs
@@ -17,6 +17,8 @@ from core.settings.model import Model
 from core.solvers.summary import Summary, merge, remix, summarise
 from core.sweep.design import Design, learn_basis, width_of
 from core.sweep.fits import PIECE, Stack, Weights
+
+_LEAST_RANGE = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,22 @@ class BlockSummaries:
     data: Dataset
     rows: list[Ints]
     memo: dict[object, tuple[Polynomial, Floats, list[Summary]]] = field(default_factory=dict)
+
+    def suit(self, counts: Ints) -> Bools:
+        """Which sets the shared basis serves: those that span much of every input's range.
+
+        In a set that misses an outlier, powers on the shared scale would drown in round-off.
+        """
+        curved = [j for j, one in enumerate(self.data.inputs) if one.type != "indicator"]
+        low, high = np.empty((2, len(self.rows), len(curved)))
+        for k, rows in enumerate(self.rows):
+            values = self.data.x.take(rows, axis=0).T[curved]
+            low[k], high[k] = values.min(axis=1), values.max(axis=1)
+        needed = _LEAST_RANGE * (high.max(axis=0) - low.min(axis=0))
+        return np.array(
+            [(high[has].max(axis=0) - low[has].min(axis=0) >= needed).all() for has in counts > 0],
+            bool,
+        )
 
     def of(self, model: Model, newton: bool) -> tuple[Polynomial, Floats, list[Summary]]:
         """The shared basis, each block's sum of x, and each block's summary."""

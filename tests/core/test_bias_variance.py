@@ -158,3 +158,7 @@ def test_the_picture_holds_the_fits_behind_the_numbers():
     assert shots.sd[0] ** 2 == pytest.approx(at_aim.variance[0], rel=0.1)
     misses = np.array(parts.picture.average[0]) - parts.picture.truth
     assert np.mean(misses**2) == pytest.approx(parts.bias2[0], rel=0.2)
+
+
+def test_round_off_does_not_choose_the_best_value():
+    assert run("biasvar", data={"function": "cubic", "noise": 0}).best_index == 3

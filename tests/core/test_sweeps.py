@@ -242,3 +242,14 @@ def test_every_kind_goes_through_every_experiment_and_axis(kind, task):
         cv, parts = run("cv", folds=3, **asked), run("biasvar", resamples=4, **asked)
         assert len(cv.picture.curves) == len(cv.cv_error) == len(cv.values)
         assert len(parts.picture.fits) == len(parts.total) == len(parts.values)
+
+
+@pytest.mark.parametrize("penalty", [{}, RIDGE, LASSO])
+@pytest.mark.parametrize(("usual", "rare"), [(0, 1), (0.3, 5), (None, 1e6)])
+def test_a_long_table_with_one_odd_row_is_still_the_loop(penalty, usual, rare):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(1200, 2))
+    y = np.sin(x[:, 0]) + rng.normal(0, 0.5, 1200)
+    x[:, 1] = x[:, 1] if usual is None else usual
+    x[0, 1] = rare
+    assert_sweep_equals_single_fits(x, y, np.arange(1200) % 4, penalty, "degree", [1, 2, 3])

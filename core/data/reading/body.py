@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -49,6 +50,8 @@ class Body:
     """The line of each row."""
     padded: list[int] = field(default_factory=list)
     """The lines that ended early, and were filled up with missing cells."""
+    guessed_total: bool = False
+    """A last row was left out for a label, such as "Max", that could also be a name."""
     _cells: list[str] = field(default_factory=list)
     _chunks: list[list[str]] = field(default_factory=list)
     _skipped: dict[Reason, tuple[list[int], str]] = field(default_factory=dict)
@@ -145,8 +148,14 @@ def read_body(found: Iterable[Record], layout: Layout, by_blanks: bool) -> Body:
                 body.add_uneven(earlier, row)
             held.clear()
         (body.add if len(cells) == width else body.add_uneven)(line, cells)
+    labels = Counter(level_key(cells[0]) for reason, _, cells in held if reason == "total")
     for reason, line, cells in held:
-        body.skip(reason, line, cells)
+        # A table has one mean. Several rows called "Average" are a level, sorted to the end.
+        if reason == "total" and labels[level_key(cells[0])] > 1 and cells[0].strip():
+            body.add_uneven(line, cells)
+        else:
+            body.skip(reason, line, cells)
+            body.guessed_total |= reason == "total"
     for account in body.left_out():
         if account.reason == "ragged" and account.count > max(2, len(body.lines) / 4):
             raise _no_table(account)

@@ -180,11 +180,12 @@ def _header_choices(head: list[Record], layout: Layout) -> list[Choice]:
 
 
 def _uneven_rows(body: Body) -> list[Note]:
-    """Rows of the wrong length may be lost data, and text between rows may start a second table."""
+    """Lines left out that may be lost data, or that may start a second table."""
     notes = [
         Note(code="lines_left_out", message=account.message)
         for account in body.left_out()
         if account.reason == "ragged"
+        or (account.reason == "total" and body.guessed_total)
         or (account.reason == "footer" and account.lines[0] < body.lines[-1])
     ]
     padding = body.padding_note()

@@ -127,6 +127,10 @@ def _sentence(loc: tuple[str | int, ...], error: Any) -> str:
     if not steps:
         return "The request must be a JSON object, such as {}, sent as application/json."
     message = str(error["msg"])
+    if steps in ("data.x", "data.y") and error["type"] == "extra_forbidden":
+        return f'{steps} belongs to inline data. Add "source": "inline" to the data.'
+    if steps == "folds" and error["type"].startswith(("int_", "literal")):
+        return 'folds must be a whole number, "loo", "holdout", or a fold number for each row.'
     if error["type"] in _PLAIN:
         return f"{steps} {_PLAIN[error['type']]}."
     if isinstance(value := error.get("input"), float) and value - value != 0:

@@ -10,9 +10,9 @@ from typing import Any
 from app.export.truths import describe_truth
 from core.arrays import Ints
 from core.data.dataset import Dataset
+from core.data.points import points_at
 from core.data.splits import bootstrap, fold_rows, split_rows
 from core.experiments.biasvar import BiasVarRequest, BiasVarResult
-from core.experiments.common import points_at
 from core.experiments.cv import CvRequest, CvResult
 from core.experiments.fit import FitRequest, FitResult
 from core.experiments.path import PathRequest, PathResult

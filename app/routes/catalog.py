@@ -18,7 +18,7 @@ from core.settings.data import FromTable, Generated
 from core.settings.evaluation import Axis, Split, Sweep
 from core.settings.fields import Part, Task
 from core.settings.model import KINDS, Descent, KindName, Model
-from core.sweep.grids import axes_of
+from core.sweep.plan import axes_of
 
 router = APIRouter(tags=["about"])
 

@@ -223,9 +223,10 @@ def _encode(
     for column in features:
         values, start = column.values[rows], len(inputs)
         if column in marked:
-            inputs += [
-                Input(f"{column.name}[{column.levels[i]}]", "indicator") for i in marked[column]
-            ]
+            baseline = column.levels[present[column][0]]
+            for level in (column.levels[i] for i in marked[column]):
+                marks = (column.name, level, baseline)
+                inputs.append(Input(f"{column.name}[{level}]", "indicator", marks))
             x[:, start : len(inputs)] = values[:, None] == marked[column]
         else:
             inputs.append(Input(column.name, "date" if column.type == "date" else "number"))

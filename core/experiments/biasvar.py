@@ -4,13 +4,14 @@ import numpy as np
 
 from core.arrays import Floats
 from core.data.dataset import Dataset
+from core.data.points import points_at
 from core.data.splits import split_rows
-from core.experiments.common import check_response, data_notes, experiment, points_at
+from core.experiments.common import check_response, data_notes, experiment
 from core.experiments.decomposition import Decomposition
 from core.experiments.pictures import Canvas, Curve, Pictured, Scene, canvas, curves
 from core.experiments.resampling import Predictions
 from core.experiments.study import Study
-from core.experiments.swept import Swept, simplest_near_best, swept
+from core.experiments.swept import Swept, simplest_near_best, sweep_notes, swept
 from core.limits import LIMITS
 from core.messages import Note, Refusal, first_of_each
 from core.models.objective import LARGEST_SCORE
@@ -111,7 +112,12 @@ def biasvar(request: BiasVarRequest, data: Dataset) -> BiasVarResult:
         resamples=count,
         best_index=simplest_near_best(plan, data, pool, total),
         picture=_picture(view, data, drawn[0], found) if view else None,
-        notes=first_of_each(data_notes(data, pool) + found.notes + _noisy(parts, total)),
+        notes=first_of_each(
+            data_notes(data, pool)
+            + found.notes
+            + sweep_notes(plan, data, pool)
+            + _noisy(parts, total)
+        ),
     )
 
 

@@ -67,20 +67,6 @@ def is_constant(y: Floats) -> bool:
     return bool(high - low <= 2 * ROUND_OFF * max(abs(low), abs(high)))
 
 
-def points_at(points: list[float | list[float]], data: Dataset, field: str) -> Floats:
-    """Points from a request, as (points, inputs)."""
-    inputs = len(data.inputs)
-    rows = [point if isinstance(point, list) else [point] for point in points]
-    for k, row in enumerate(rows):
-        if len(row) != inputs:
-            raise Refusal(
-                f"Point {k + 1} of {field} has {counted(len(row), 'number')}, but the data has "
-                f"{counted(inputs, 'input')}. Give each point one number for each input.",
-                field,
-            )
-    return np.array(rows, dtype=np.float64).reshape(len(rows), inputs)
-
-
 def standard_error(values: Floats) -> Floats:
     """Of the mean over the first axis. Scaled first, since squared errors can be near overflow."""
     size = np.abs(values).max(axis=0) + 1e-300

@@ -15,7 +15,7 @@ from core.experiments.common import (
     standard_error,
 )
 from core.experiments.pictures import Canvas, Curve, Pictured, Scene, canvas, curves
-from core.experiments.swept import Swept, SweptValue, simplest_near_best, swept
+from core.experiments.swept import Swept, SweptValue, simplest_near_best, sweep_notes, swept
 from core.experiments.truth import true_error
 from core.messages import Note, first_of_each
 from core.models.objective import bounded, expected, row_errors
@@ -129,7 +129,11 @@ def cv(request: CvRequest, data: Dataset) -> CvResult:
         test_error=test_error,
         true_error=true_error(refit, data),
         picture=_picture(view, plan, data, folding, refit) if view else None,
-        notes=first_of_each(data_notes(data, rows, max(min(folds, 10), 5)) + errors.notes),
+        notes=first_of_each(
+            data_notes(data, rows, max(min(folds, 10), 5))
+            + errors.notes
+            + sweep_notes(plan, data, rows)
+        ),
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.data.dataset import Dataset
 from core.data.splits import fold_rows
-from core.experiments.common import experiment, standard_error
+from core.experiments.common import data_notes, experiment, standard_error
 from core.experiments.cv import FoldErrors, cross_validate, cv_seconds
 from core.experiments.rivals import Remedy, Verdict, describe, remedies, rival_plans
 from core.experiments.study import Study
@@ -95,7 +95,7 @@ def diagnose(request: DiagnoseRequest, data: Dataset) -> DiagnoseResult:
         variance=variance,
         noise=noise,
         remedies=remedies(verdict, model, data, (rival.plan, rival.value) if rival else None),
-        notes=[],
+        notes=data_notes(data, folding.rows),
     )
 
 

@@ -6,19 +6,19 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
+from core.data.points import points_at
 from core.data.splits import Parts, split_rows
 from core.experiments.common import (
     check_defined,
     data_notes,
     experiment,
     is_constant,
-    points_at,
     range_notes,
 )
 from core.experiments.equation import Equation, equation_of
 from core.experiments.equivalents import Objective, objective_of
 from core.experiments.pictures import Curve, Pictured, Scene, canvas, curves
-from core.experiments.single import exact_goal, fit_once
+from core.experiments.single import descent_notes, fit_once
 from core.experiments.truth import true_error, true_terms
 from core.messages import first_of_each
 from core.models.objective import bounded, expected, row_errors
@@ -26,14 +26,16 @@ from core.settings.evaluation import Split
 from core.settings.fields import Part, Points, Result, Task, setting
 from core.settings.model import Model
 from core.sweep.fits import Fits
-from core.sweep.plan import parameter_count, resolve
-from core.sweep.run import stack_of
+from core.sweep.plan import Plan, parameter_count, resolve
 
 
 class FitRequest(Pictured):
     split: Split = Split()
     predict_at: Points | None = setting(
-        None, "Predict at", "Where to predict, shaped like x. By default at every row used."
+        None,
+        "Predict at",
+        "Where to predict, shaped like x. A category takes the name of a level, and a date is "
+        "like 2024-03-05. By default at every row used.",
     )
 
 
@@ -118,8 +120,7 @@ def fit(request: FitRequest, data: Dataset) -> FitResult:
     assert train
     predicted = scores if at is None else fits.scores(at[None])[0, 0, 0]
     notes = data_notes(data, parts.train) + fits.notes() + range_notes(weights)
-    if model.descent:
-        notes += exact_goal(model, stack_of(data, parts.train))[1]
+    notes += descent_notes(Plan.single(model), data, parts.train)
     picture = equation = None
     if request.picture:
         picture, probes = _picture(request, model, data, parts, fits, scores)

@@ -30,8 +30,8 @@ class PathRequest(Experiment):
     lambdas: list[Annotated[float, Field(ge=0, le=LIMITS.magnitude)]] | None = setting(
         None,
         "λ values",
-        "By default 100 values, from where every coefficient is about 0 to where the penalty "
-        "hardly matters.",
+        "By default 100 values (25 for slow gradient descent), from where every coefficient is "
+        "about 0 to where the penalty hardly matters.",
         min_length=1,
         max_length=LIMITS.sweep_values,
     )
@@ -83,7 +83,11 @@ def regularization_path(request: PathRequest, data: Dataset) -> PathResult:
             "penalty",
         )
     check_patience(model, parts)
-    count = len(request.lambdas or ()) or (25 if model.descent else 100)
+    count = len(request.lambdas or ()) or 100
+    if model.descent and not request.lambdas:
+        # Descent starts afresh at every λ, so a slow model gets fewer.
+        each = cost_of(Plan.single(model), data.inputs, data.task, len(parts.train)).seconds()
+        count = 100 if each < 0.002 else 25
     outline = Plan(model, "lambda", [1.0] * count)
     seconds = cost_of(outline, data.inputs, data.task, len(parts.train)).seconds()
     smaller = "Use fewer values of λ, a simpler model, or fewer rows or inputs."

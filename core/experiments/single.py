@@ -1,5 +1,6 @@
 """One model fitted to the training rows of one split, within the work budget."""
 
+from core.arrays import Ints
 from core.data.dataset import Dataset
 from core.data.splits import Parts
 from core.messages import Note, Refusal
@@ -34,13 +35,21 @@ def check_patience(model: Model, parts: Parts) -> None:
         )
 
 
+def descent_notes(plan: Plan, data: Dataset, rows: Ints) -> list[Note]:
+    """What descent cannot see for itself: repeated columns and separable classes."""
+    descending = (model for model in plan.extremes if model.descent)
+    return [note for model in descending for note in exact_goal(model, stack_of(data, rows))[1]]
+
+
 def exact_goal(model: Model, stack: Stack) -> tuple[Fits | None, list[Note]]:
     """The fit that descent is heading for, if there is one, and what its solver says."""
     if model.kind == "network" or (model.descent and model.descent.dropout):
         return None, []
     plan = Plan.single(model.model_copy(update={"descent": None}))
-    if cost_of(plan, stack.inputs, stack.task, stack.y.size).seconds() > _EXACT_SECONDS:
+    seconds = cost_of(plan, stack.inputs, stack.task, stack.y.size).seconds()
+    if seconds > _EXACT_SECONDS:
         return None, []
+    claim(seconds, "Use a simpler model.", "model")
     fits = sweep(plan, stack)
     notes = {note.code: note for note in fits.notes()}
     of_data = [notes["redundant_columns"]] if "redundant_columns" in notes else []

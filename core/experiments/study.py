@@ -6,14 +6,16 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
+from core.data.points import points_at
 from core.data.splits import bootstrap
-from core.experiments.common import check_defined, points_at
+from core.experiments.common import check_defined
 from core.experiments.decomposition import Decomposition, against_truth, out_of_sample
 from core.experiments.resampling import Predictions, on_fresh_sets, on_resamples
 from core.experiments.truth import typical_points
 from core.limits import LIMITS
 from core.messages import Note, Refusal
 from core.progress import claim, part
+from core.settings.fields import Points
 from core.sweep.cost import cost_of
 from core.sweep.plan import Plan
 from core.sweep.run import sets_seconds
@@ -41,9 +43,7 @@ class Study:
     """For a table, the places in the pool of the rows at x."""
 
     @classmethod
-    def of(
-        cls, data: Dataset, pool: Ints, seed: int, at: list[float | list[float]] | None, values: int
-    ) -> "Study":
+    def of(cls, data: Dataset, pool: Ints, seed: int, at: Points | None, values: int) -> "Study":
         if data.truth:
             x = points_at(at, data, "predict_at") if at else typical_points(data.truth)
             f = data.truth.mean(x)

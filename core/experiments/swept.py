@@ -7,6 +7,8 @@ from pydantic import PlainSerializer, Tag
 
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
+from core.experiments.single import descent_notes
+from core.messages import Note
 from core.settings.evaluation import NUMBER_OR_MODEL, Axis, Sweep
 from core.settings.fields import Result, Task
 from core.settings.model import Model
@@ -52,3 +54,15 @@ def simplest_near_best(
     """
     limit = errors.min() * (1 + 1e-12) + 1e-24 * np.mean(data.y[rows[:1000]] ** 2) + margin
     return next((k for k in simplest_first(plan, data) if errors[k] <= limit), 0)
+
+
+def sweep_notes(plan: Plan, data: Dataset, rows: Ints) -> list[Note]:
+    """What holds for the sweep as a whole. `rows` are all but the test rows."""
+    notes = descent_notes(plan, data, rows)
+    if any(model.descent and model.descent.patience for model in plan.extremes):
+        message = (
+            "Here each fit stops early on a fifth of its own training rows, so that the rows it is "
+            "scored on stay unseen. It learns from fewer rows than a single fit does."
+        )
+        notes.append(Note(code="inner_validation", message=message))
+    return notes

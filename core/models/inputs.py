@@ -12,6 +12,8 @@ class Input(NamedTuple):
 
     name: str
     type: Literal["number", "date", "indicator"] = "number"
+    marks: tuple[str, str, str] | None = None
+    """For an indicator: its category, its level, and the category's baseline."""
 
 
 Inputs = tuple[Input, ...]

@@ -12,9 +12,9 @@ Number = Annotated[float, Field(ge=-LIMITS.magnitude, le=LIMITS.magnitude)]
 Name = Annotated[str, Field(max_length=1000)]
 FormulaText = Annotated[str, Field(min_length=1, max_length=LIMITS.formula_length)]
 # Long lists stop at their first bad entry, since a report on each would outgrow the request.
-# One number for each point with one input; one row for each point with several.
+# One value for each point with one input; one row for each point with several.
 Points = Annotated[
-    list[Number | Annotated[list[Number], Field(fail_fast=True)]],
+    list[Number | Name | Annotated[list[Number | Name], Field(fail_fast=True)]],
     Field(max_length=LIMITS.rows),
     Field(fail_fast=True),
 ]

@@ -18,8 +18,6 @@ from core.sweep.plan import Plan, axes_of, check_axis, checked_values, largest_s
 from core.sweep.run import stack_of
 from core.sweep.summaries import summarised
 
-__all__ = ["axes_of", "lambda_grid", "plan_sweep"]
-
 _HIGHEST_DEGREE = 15
 # A default grid stops where fitting all its values to one training set would take this long.
 _PATIENCE = 0.1

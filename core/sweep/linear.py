@@ -8,7 +8,8 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.messages import Note, listing
-from core.solvers.least_squares import Factored, factor
+from core.models.scaling import reciprocal
+from core.solvers.least_squares import DEPENDENT, Factored, factor
 from core.solvers.newton import UNSOLVED
 from core.sweep.fits import Fits, Weights
 from core.sweep.summaries import Summarised
@@ -41,7 +42,13 @@ class LinearFits(Fits):
 
     @cached_property
     def factored(self) -> Factored:
-        return factor(self.data.columns, self.data.targets)
+        tolerance = DEPENDENT
+        if self.data.model.kind == "terms":
+            # Typed powers of a far-off x are nearly dependent, so only true round-off may count.
+            scaling = self.data.design.scaling
+            offset = np.abs(scaling.mean) * reciprocal(self.data.summary.sd) * (scaling.factor > 0)
+            tolerance = min(DEPENDENT, 1e-14 * (1 + offset.max()))
+        return factor(self.data.columns, self.data.targets, tolerance)
 
     @abstractmethod
     def gradient(self) -> Floats:
@@ -107,6 +114,10 @@ class LinearFits(Fits):
                 "training rows: some can be computed from the others, so the data cannot tell "
                 "their effects apart."
             )
+            if data.model.kind == "terms":
+                message += (
+                    " Powers of an x far from 0 do so by round-off: centre x, as in (x-2000)^6."
+                )
             notes.append(Note(code="redundant_columns", message=message))
         if not penalised:
             where = "" if self.train_error.size == 1 else "For some of these fits, "

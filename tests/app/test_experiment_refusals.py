@@ -53,6 +53,8 @@ def test_refusals_that_all_experiments_share(client, url, body, field, words):
     ("url", "body", "words"),
     [
         ("/cv", {"data": FIVE, "folds": 6}, "more folds (6) than rows"),
+        ("/cv", {"folds": "kfold"}, '"loo", "holdout"'),
+        ("/fit", {"data": {"x": [1], "y": [1]}}, '"source": "inline"'),
         ("/cv", {"folds": 1}, "at least 2 folds"),
         ("/cv", {"data": FIVE, "folds": [0, 1]}, "one number for each row"),
         ("/cv", {"data": FIVE, "folds": [7] * 5}, "same fold"),

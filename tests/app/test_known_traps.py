@@ -152,7 +152,7 @@ def test_a_constant_target(client):
     assert client.ask("/cv", data=data)["best"] == 0
 
 
-@pytest.mark.parametrize("url", ["/fit", "/train"])
+@pytest.mark.parametrize("url", ["/fit", "/train", "/cv", "/biasvar"])
 def test_descent_names_the_same_traps(client, url):
     c, model = np.array([10.1, 12.3, 15.2, 18.7, 21.4, 25.9]), LINE | {"descent": {}}
     units = inline(np.column_stack([c, 1.8 * c + 32]), [3, 4, 4, 6, 7, 9])
@@ -166,3 +166,33 @@ def test_a_level_in_one_row_is_never_the_baseline(client):
     table = client.post("/datasets", files={"file": f"group,y\n{rows}".encode()}).json()
     fit = client.ask("/fit", data={"source": "table", "id": table["id"], "target": "y"})
     assert fit["terms"] == ["group[a]", "group[c]"]
+
+
+def test_typed_powers_of_a_far_off_x(client):
+    x = np.arange(2000, 2021)
+    u = (x - 2010) / 10
+    model = {"kind": "terms", "terms": [f"x^{k}" for k in range(1, 6)]}
+    fit = client.ask("/fit", data=inline(x, u**5 - u**3 + u**2), model=model, predict_at=[2015])
+    assert (fit["predictions"], codes(fit)) == (approx([0.15625], abs=1e-3), set())
+    twice = {"kind": "terms", "terms": ["x", "1.8*x + 32"]}
+    assert "redundant_columns" in codes(client.ask("/fit", data=inline(x / 7, u), model=twice))
+
+
+def test_predicting_at_a_level_and_a_date(client):
+    rows = "".join(f"{'abc'[k % 3]},2024-03-{k:02},{10 * (k % 3) + 2 * k}\n" for k in range(1, 13))
+    table = client.post("/datasets", files={"file": f"g,day,y\n{rows}".encode()}).json()
+    data = {"source": "table", "id": table["id"], "target": "y", "features": ["g", "day"]}
+    at = [["a", "2024-03-20"], ["C", "2024-03-01T12:00"], [1, 0, 19783]]
+    assert client.ask("/fit", data=data, predict_at=at)["predictions"] == approx([40, 23, 12])
+    assert "a, b and c" in client.refusal("/fit", data=data, predict_at=[["d", 1]])["msg"]
+    assert "a date like" in client.refusal("/fit", data=data, predict_at=[["a", "May"]])["msg"]
+
+
+def test_a_last_level_called_average_is_kept_and_a_lone_max_is_flagged(client):
+    def upload(rows):
+        return client.post("/datasets", files={"file": f"name,x,y\n{rows}".encode()}).json()
+
+    good = "Good,1,5\nGood,2,7\nGood,3,6\n"
+    assert upload(good + "Average,4,9\nAverage,5,3\nAverage,6,2\n")["rows"] == 6
+    data = {"source": "table", "id": upload(good + "Max,3,7\n")["id"], "features": ["x"]}
+    assert "lines_left_out" in codes(client.ask("/fit", data=data))

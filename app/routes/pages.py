@@ -1,6 +1,7 @@
 """The pages and their assets."""
 
 from typing import Any
+from urllib.parse import quote
 
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.templating import Jinja2Templates
@@ -11,6 +12,9 @@ from app.routes.catalog import catalog
 router = APIRouter(include_in_schema=False)
 _STATIC = folder("static")
 _templates = Jinja2Templates(folder("templates"))
+# Chromium asks again for a linked icon each time that the lab rewrites its address.
+_FAVICON = "data:image/svg+xml," + quote((_STATIC / "icon.svg").read_bytes())
+_templates.env.globals["favicon"] = _FAVICON
 
 
 def page(request: Request, template: str, root: str = "./", **context: Any) -> Response:

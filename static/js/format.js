@@ -25,6 +25,19 @@ export function number(value, digits = 3) {
   return text.replace("-", "−");
 }
 
+/** A squared error below this is only round-off: the fit matches y to 12 digits. @param {FitResult} fit */
+export const roundOffOf = ({ task, picture }) =>
+  task === "regression" && picture
+    ? 1e-24 * picture.y.reduce((most, y) => Math.max(most, y * y), 0)
+    : 0;
+
+/** @param {number} error @param {number} roundOff Anything smaller is 0. */
+export const cleared = (error, roundOff) => (error < roundOff ? 0 : error);
+
+/** @param {number | null} error @param {number} roundOff */
+export const errorText = (error, roundOff, digits = 3) =>
+  number(error && cleared(error, roundOff), digits);
+
 /** @param {number} share */
 export const percent = (share) => `${number(100 * share)}%`;
 
@@ -58,10 +71,17 @@ function printed(name) {
     .replaceAll(" - ", " − ");
 }
 
-/** @param {string} text @param {number} most */
+/**
+ * The middle gives way, because names often differ only at the end: in a power, a level or a number.
+ * @param {string} text @param {number} most
+ */
 export function shortened(text, most) {
   const letters = [...text];
-  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
+  if (letters.length <= most) return text;
+  const tail = Math.floor(0.45 * most);
+  return [...letters.slice(0, most - 1 - tail), "…", ...letters.slice(letters.length - tail)].join(
+    "",
+  );
 }
 
 /** "a, b and c", or "a, b and 7 more". @param {string[]} names */

@@ -47,6 +47,8 @@ interface Facts {
   drawable: boolean;
   /** The rows that are not test rows. */
   rows: number;
+  /** An error below this reads as 0. */
+  roundOff: number;
   model: Block;
   /** How many folds cross-validation took. */
   folds?: number;

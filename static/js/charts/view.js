@@ -10,6 +10,9 @@ import { createPlayer } from "./player.js";
 import { tableElement } from "./table.js";
 import { createWaiting } from "./waiting.js";
 
+/** Whether a note describes the table, and so is the same in every figure. @param {Note} note */
+export const isAboutData = ({ code }) => ["rows_dropped", "baseline_levels"].includes(code);
+
 export class FigureView {
   chart = new Chart();
   #legend = html("ul", { class: "legend" });
@@ -205,13 +208,16 @@ export class FigureView {
     const notes = answers.flatMap(([name, answer]) =>
       asks[name]?.optional ? [] : (answer?.notes ?? []),
     );
+    // Only the first note is in sight until they are opened, so a warning about the fit leads.
+    notes.sort((a, b) => Number(isAboutData(a)) - Number(isAboutData(b)));
     const messages = [...new Set(notes.filter(this.showsNote).map((note) => note.message))];
     // A line that came or went during a drag would move the axes, so notes float until it ends.
     const hadRoom = this.#notes.classList.contains("roomy");
     this.#notes.classList.toggle("roomy", this.#store.dragging ? hadRoom : messages.length > 0);
+    const count = messages.length > 1 && html("b", {}, `${messages.length} notes: `);
     rebuild(this.#notes, messages, () => [
       messages.length > 0 &&
-        html("details", {}, html("summary", {}, html("span", {}, messages.join(" ")))),
+        html("details", {}, html("summary", {}, count, html("span", {}, messages.join(" ")))),
     ]);
   }
 

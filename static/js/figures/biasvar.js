@@ -1,6 +1,6 @@
 /** The expected error over a sweep, split into bias², variance and noise. */
 
-import { number } from "../format.js";
+import { errorText, number } from "../format.js";
 import { biasVarRequest } from "../state/requests.js";
 import { logToggle } from "./error.js";
 import { byColumns, clamp, frame, line, named, padded, toggle } from "./plot.js";
@@ -17,11 +17,12 @@ function knownBias({ bias2, bias2_plus_noise, bias2_se, variance_se, total, best
   });
 }
 
-/** The parts, to no finer a decimal place than the lowest total needs. @param {BiasVarResult} result @param {number} i */
-function sum(result, i) {
+/** The parts, to no finer a decimal place than the lowest total needs. @param {BiasVarResult} result @param {number} i @param {Facts} facts */
+function sum(result, i, { roundOff }) {
   const { variance, noise, total, best_index } = result;
-  const unit = 10 ** (Math.floor(Math.log10(total[best_index] || 1)) - 2);
-  const part = (/** @type {number} */ value) => number(Math.round(value / unit) * unit);
+  const unit = 10 ** Math.min(Math.floor(Math.log10(total[best_index] || 1)) - 2, 0);
+  const part = (/** @type {number} */ value) =>
+    errorText(Math.round(value / unit) * unit, roundOff);
   const bias = knownBias(result)[i];
   if (bias === null) return `a variance of about ${number(variance[i], 2)} swamps the other parts`;
   const parts = noise
@@ -99,8 +100,8 @@ export const partsFigure = {
       marker: axis.marker,
       summary:
         here < 0 || here === best
-          ? `The total is lowest ${isList ? "for" : "at"} ${axis.name(best)}: ${sum(biasvar, best)}.`
-          : `${isList ? "For" : "At"} ${axis.name(here)}, ${sum(biasvar, here)}; the total is lowest, ${number(total[best])}, ${isList ? "for" : "at"} ${axis.name(best)}.`,
+          ? `The total is lowest ${isList ? "for" : "at"} ${axis.name(best)}: ${sum(biasvar, best, facts)}.`
+          : `${isList ? "For" : "At"} ${axis.name(here)}, ${sum(biasvar, here, facts)}; the total is lowest, ${errorText(total[best], facts.roundOff)}, ${isList ? "for" : "at"} ${axis.name(best)}.`,
       table: () =>
         byColumns([
           axis.column,

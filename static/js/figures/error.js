@@ -1,6 +1,6 @@
 /** Training and cross-validated error over a sweep. */
 
-import { number } from "../format.js";
+import { errorText } from "../format.js";
 import { catalog } from "../state/catalog.js";
 import { comparedModels, cvRequest, modelBlock } from "../state/requests.js";
 import {
@@ -72,29 +72,32 @@ export const errorFigure = {
         : line(look, points, color, { name, symbol: dense ? undefined : symbol, hover: true });
     };
     /** @param {number} i @param {string} name @param {string} symbol @param {number} size */
-    const choice = (i, name, symbol, size) =>
-      dots(look, { x: [x[i]], y: [cv_error[i]] }, look.color.ink, { name, symbol, size });
+    const choice = (i, name, symbol, size) => ({
+      ...dots(look, { x: [x[i]], y: [cv_error[i]] }, look.color.ink, { name, symbol, size }),
+      cliponaxis: false,
+    });
     const chooses = over !== "n";
     const last = x.length - 1;
+    const text = (/** @type {number} */ error) => errorText(error, facts.roundOff);
 
     return {
       traces: [
         line(look, bars, faded(look.color.validation, dense ? 0.3 : 0.6), { width: 1.3 }),
         curve(train_error, look.color.train, "Training", "circle"),
         curve(cv_error, look.color.validation, `${held} ± SE`, "square"),
-        offChart(look, x, cv_error, range, look.color.validation),
         ...(chooses
           ? [choice(best, "Best", "star", 13), choice(simple, "1-SE", "circle-open", 16)]
           : []),
+        offChart(look, x, cv_error, range, look.color.validation),
       ],
       layout: frame(look, axis.style, style),
       marker: chooses ? axis.marker : undefined,
       summary: chooses
-        ? `${held} error is lowest, ${number(cv_error[best])}, ${isList ? "for" : "at"} ${axis.name(best)}` +
+        ? `${held} error is lowest, ${text(cv_error[best])}, ${isList ? "for" : "at"} ${axis.name(best)}` +
           (simple === best
             ? ", and nothing simpler comes within one standard error."
             : `; ${axis.name(simple)} is the simplest within one standard error.`)
-        : `From ${axis.name(0)} to ${axis.name(last)}, ${held} error goes from ${number(cv_error[0])} to ${number(cv_error[last])}, and training error from ${number(train_error[0])} to ${number(train_error[last])}.`,
+        : `From ${axis.name(0)} to ${axis.name(last)}, ${held} error goes from ${text(cv_error[0])} to ${text(cv_error[last])}, and training error from ${text(train_error[0])} to ${text(train_error[last])}.`,
       table: () =>
         byColumns([
           axis.column,

@@ -1,6 +1,6 @@
 /** The fit over its data, or with many inputs, predictions against the actual values. */
 
-import { counted, number, percent, shortened } from "../format.js";
+import { counted, errorText, number, percent, roundOffOf, shortened } from "../format.js";
 import { descends, kindOf } from "../state/catalog.js";
 import { fitRequest, modelBlock, trainRequest } from "../state/requests.js";
 import {
@@ -36,6 +36,9 @@ import {
 
 /** @param {FitResult} fit */
 export const pictureOf = (fit) => /** @type {Picture} */ (fit.picture);
+
+/** Whether the chart shows a moment of training, and not its result. @param {State} state */
+export const showsAnEpoch = ({ model, view }) => descends(model) && view.epoch != null;
 
 /** A few words that tell one model from another. @param {Block} model */
 export function modelName(model) {
@@ -76,7 +79,7 @@ function scoreSentence(fit) {
   const [{ train }, rows] = [fit.metrics, counted(fit.rows.train, "training row")];
   const score =
     "mse" in train
-      ? `has a mean squared error of ${number(train.mse)}${train.r2 == null ? "" : ` (R² = ${number(train.r2)})`} on its ${rows}`
+      ? `has a mean squared error of ${errorText(train.mse, roundOffOf(fit))}${train.r2 == null ? "" : ` (R² = ${number(train.r2)})`} on its ${rows}`
       : `classifies ${percent(train.accuracy)} of its ${rows} rightly, with a log loss of ${number(train.log_loss)}`;
   return `The fit ${score}.${sampleNotice(pictureOf(fit))}`;
 }
@@ -228,10 +231,7 @@ export const fitFigure = {
   needs: (state) => ({
     fit: fitRequest(state),
     pinned: state.view.pin && { ...fitRequest(state, state.view.pin), optional: true },
-    train:
-      descends(state.model) && state.view.epoch != null
-        ? { ...trainRequest(state), optional: true }
-        : undefined,
+    train: showsAnEpoch(state) ? { ...trainRequest(state), optional: true } : undefined,
   }),
   draw: (answers, state, look) =>
     (isDrawable(pictureOf(answers.fit)) ? overData : againstActual)(answers, state, look),

@@ -1,6 +1,6 @@
 /** Cross-validation opened up: a small plot of each fold's fit. */
 
-import { counted, number } from "../format.js";
+import { cleared, counted, errorText, number } from "../format.js";
 import { foldsRequest } from "../state/requests.js";
 import {
   byColumns,
@@ -174,8 +174,8 @@ export const foldsFigure = {
   title: "Each fold’s fit",
   label: "Folds",
   needs: (state) => ({ cv: foldsRequest(state) }),
-  draw({ cv }, _, look) {
-    const errors = cv.fold_errors.map(([error]) => error);
+  draw({ cv }, _, look, { roundOff }) {
+    const errors = cv.fold_errors.map(([error]) => cleared(error, roundOff));
     const [low, high] = extent(errors);
     const picture = cv.picture && isDrawable(cv.picture) ? cv.picture : undefined;
     const drawn = picture?.curves[0].length ?? errors.length;
@@ -184,7 +184,7 @@ export const foldsFigure = {
       summary:
         errors.length === 1
           ? `One fit is scored on the validation rows, with an error of ${number(low)}.`
-          : `Each of ${counted(errors.length, "fit")} is scored on the rows that it did not see. The errors run from ${number(low)} to ${number(high)}, and pool to ${number(cv.cv_error[0])}.${drawn < errors.length ? ` The first ${drawn} are drawn.` : ""}`,
+          : `Each of ${counted(errors.length, "fit")} is scored on the rows that it did not see. The errors run from ${number(low)} to ${number(high)}, and pool to ${errorText(cv.cv_error[0], roundOff)}.${drawn < errors.length ? ` The first ${drawn} are drawn.` : ""}`,
       table: () =>
         byColumns([
           ["Fold", errors.map((_, fold) => fold + 1)],

@@ -1,6 +1,6 @@
 /** The regularization path: every coefficient at every λ. */
 
-import { counted, listing, number } from "../format.js";
+import { counted, listing, number, shortened, term } from "../format.js";
 import { descends, isPenalised, setting, takes } from "../state/catalog.js";
 import { alongPath, cvRequest, fitRequest, pathRequest } from "../state/requests.js";
 import { endLabels, endNames, GUTTER, roomFor, termLines } from "./lines.js";
@@ -29,14 +29,14 @@ export const penaltyName = (penalty) => setting("model.penalty").choices?.[penal
 
 /** @typedef {{path: PathResult, cv?: CvResult, fit?: FitResult}} Answers */
 
-/** @param {Answers} answers @param {State} state @param {string[]} names */
-function pathSentence({ path, cv, fit }, { model }, names) {
+/** @param {Answers} answers @param {State} state @param {Facts} facts */
+function pathSentence({ path, cv, fit }, { model }, facts) {
   const { penalty, lambdas, terms, nonzero, events, l2_norm } = path;
   if (!isPenalised(model)) {
-    const entering = events
-      .filter(({ event }) => event === "enter")
-      .map((event) => names[terms.indexOf(event.term)]);
-    const first = [...new Set(entering)].slice(0, 3);
+    const entering = events.filter(({ event }) => event === "enter").map((event) => event.term);
+    const first = [...new Set(entering)]
+      .slice(0, 3)
+      .map((name) => shortened(term(name, facts.names), 24));
     const order = `As λ falls, the lasso lets in ${listing(first)}${first.length < terms.length ? " first" : ""}. `;
     return `${first.length ? order : ""}Click the chart to switch the penalty on at any λ.`;
   }
@@ -62,9 +62,13 @@ export function pathTable({ lambdas, nonzero, terms, standardized_coefficients: 
   ]);
 }
 
-/** @param {State} state */
-export const weightTitle = ({ model }) =>
-  model.standardize === false ? "Coefficient" : "Standardized coefficient";
+/** @param {State} state @param {Look} look */
+export const weightTitle = ({ model }, { height, scale }) =>
+  model.standardize === false
+    ? "Coefficient"
+    : height < 215 * scale
+      ? "Std. coefficient"
+      : "Standardized coefficient";
 export const NO_TERMS =
   "This model has only an intercept, which is never penalized. Give it more terms to see a path.";
 
@@ -146,14 +150,14 @@ export const pathFigure = {
           range: [10 ** left, 10 ** right],
           more: { showgrid: false },
         },
-        { title: weightTitle(state), range, more: zero },
+        { title: weightTitle(state, look), range, more: zero },
         { l: roomFor(names), t: 18 },
       ),
       marker: isPenalised(state.model)
         ? { x: lambdaOf(state.model), label: `λ = ${number(lambdaOf(state.model))}`, low: true }
         : undefined,
       summary:
-        pathSentence({ path, cv, fit }, state, names) +
+        pathSentence({ path, cv, fit }, state, facts) +
         (shown.length < terms.length ? ` The ${shown.length} largest terms are drawn.` : ""),
       table: () => pathTable(path),
       actions:

@@ -36,9 +36,12 @@ export const penaltiesFigure = {
   draw(answers, state, look) {
     const paths = PENALTIES.map((penalty) => answers[penalty]);
     if (!paths[0].terms.length) return nothing(look, NO_TERMS);
-    const range =
-      look.held?.y ??
-      padded(extent([0, ...paths.flatMap((path) => path.standardized_coefficients.flat())]), 0.05);
+    // Ridge's grid reaches further down, where its weights can explode and flatten the other two.
+    const framed = paths.flatMap(({ penalty, lambdas, standardized_coefficients: weights }) => {
+      const least = penalty === "ridge" ? Number(answers["ridge cv"]?.best ?? 0) : 0;
+      return weights.filter((_, i) => lambdas[i] >= least).flat();
+    });
+    const range = look.held?.y ?? padded(extent([0, ...framed]), 0.05);
     // Each path has a strip of one shared axis, from k to k + WIDTH, over its own range of log λ.
     const WIDTH = 0.92;
     const powers = paths.map((path) => extent(path.lambdas.map(Math.log10)));
@@ -102,7 +105,7 @@ export const penaltiesFigure = {
               showline: false,
             },
           },
-          { title: weightTitle(state), range, more: { showgrid: false, showline: false } },
+          { title: weightTitle(state, look), range, more: { showgrid: false, showline: false } },
           { t: 18 },
         ),
         shapes: PENALTIES.map((_, k) => ({

@@ -194,9 +194,9 @@ function tickRoom({ range, type, more }) {
   if (more?.visible === false) return 8;
   const [size, span] = [Math.max(...range.map(Math.abs)), range[1] - range[0]];
   if (type === "date") return 76;
-  return size >= 1e4 || (type === "log" ? range[0] < 1e-3 : span < 0.02 || span < size / 100)
-    ? 72
-    : 52;
+  if (size >= 1e4 || (type === "log" ? range[0] < 1e-3 : span < 0.02 || span < size / 100))
+    return 72;
+  return size >= 1e3 || range[0] <= -100 || span < 0.2 ? 62 : 52;
 }
 
 /**

@@ -1,6 +1,6 @@
 /** One model fitted to many training sets: as a bundle of fits, and as shots at a target. */
 
-import { counted, number } from "../format.js";
+import { counted, errorText, number } from "../format.js";
 import { manyFitsRequest } from "../state/requests.js";
 import {
   byColumns,
@@ -35,7 +35,7 @@ export const bundleFigure = {
   label: "Many fits",
   suits: whenDrawable,
   needs: (state) => ({ many: manyFitsRequest(state) }),
-  draw({ many }, state, look) {
+  draw({ many }, state, look, { roundOff }) {
     const { picture } = many;
     if (!picture || !isDrawable(picture))
       return nothing(look, "Fits can be drawn for one input, or for classes with two.");
@@ -75,10 +75,10 @@ export const bundleFigure = {
       ],
       layout: sceneFrame(look, picture, state),
       summary:
-        `Each training set gives another fit. Their spread makes the variance, ${number(many.variance[0], 2)}` +
+        `Each training set gives another fit. Their spread makes the variance, ${errorText(many.variance[0], roundOff, 2)}` +
         (many.bias2
-          ? `; their average’s gap to the truth makes the bias², ${many.bias2[0] < many.total[0] / 1000 ? "about 0" : number(many.bias2[0], 2)}.`
-          : ". Without the truth, bias cannot be told from noise."),
+          ? `; their average’s gap to the truth makes the bias², ${many.bias2[0] < many.total[0] / 1000 ? "about 0" : errorText(many.bias2[0], roundOff, 2)}.`
+          : ". These sets reuse the same rows, so bias cannot be told from noise."),
       table: () =>
         byColumns([
           ...where,

@@ -1,6 +1,6 @@
 /** One model's errors as bars: on each part of the split, or as the evidence for a diagnosis. */
 
-import { counted, number } from "../format.js";
+import { counted, errorText, roundOffOf } from "../format.js";
 import { diagnoseRequest, fitRequest } from "../state/requests.js";
 import { barChart } from "./bars.js";
 import { errorName, line, toggle } from "./plot.js";
@@ -16,6 +16,7 @@ export const scoresFigure = {
   needs: (state) => ({ fit: fitRequest(state) }),
   draw({ fit }, state, look) {
     const { metrics, true_error, rows, task } = fit;
+    const roundOff = roundOffOf(fit);
     const sealed = !!metrics.test && !state.view.revealed;
     /** @type {import("./bars.js").Bar[]} */
     const bars = /** @type {const} */ (["train", "validation", "test"]).flatMap((part) => {
@@ -30,8 +31,10 @@ export const scoresFigure = {
     return {
       ...barChart(look, bars, { title: errorName(task), top: state.view.top }),
       summary:
-        `The error is ${number(errorOf(metrics.train), 2)} on the ${counted(rows.train, "training row")}` +
-        (fresh == null ? "." : `, and ${number(fresh, 2)} on new data from the same source.`),
+        `The error is ${errorText(errorOf(metrics.train), roundOff, 2)} on the ${counted(rows.train, "training row")}` +
+        (fresh == null
+          ? "."
+          : `, and ${errorText(fresh, roundOff, 2)} on new data from the same source.`),
       actions: metrics.test
         ? [toggle(state, "revealed", "Reveal the test error", "Look once the model is chosen.")]
         : [],

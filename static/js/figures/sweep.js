@@ -138,6 +138,7 @@ export function offChart(look, x, y, range, color) {
   const above = x.filter((_, i) => y[i] > range[1]);
   return {
     ...dots(look, { x: above, y: above.map(() => range[1] / HAIR) }, color, {
+      name: above.length ? "Off the chart" : undefined,
       symbol: "triangle-up",
       size: x.length > 40 ? 3.5 : 7,
     }),

@@ -1,5 +1,6 @@
 /** The lab: one store, the controls, and four linked panels. */
 
+import { isAboutData } from "../charts/view.js";
 import { mountControls } from "../controls/index.js";
 import { find } from "../dom.js";
 import { decode, keepInAddress } from "../state/link.js";
@@ -23,8 +24,11 @@ export const panels = {
 
 // What the Fit panel has said about the data, the others need not repeat.
 for (const view of [panels.cv, panels.biasvar, panels.path]) {
-  view.showsNote = ({ code }) =>
-    !panels.fit.shown?.answers.fit?.notes.some((/** @type {Note} */ note) => note.code === code);
+  view.showsNote = (note) =>
+    !(isAboutData(note) && panels.fit.element.checkVisibility()) &&
+    !panels.fit.shown?.answers.fit?.notes.some(
+      (/** @type {Note} */ said) => said.code === note.code,
+    );
 }
 
 mountDiagnosis(store, panels.fit);

@@ -1,5 +1,6 @@
 /** The state of one lab or lesson step, which its controls and figures share. */
 
+import { roundOffOf } from "../format.js";
 import { follow } from "./follow.js";
 import { changed } from "./paths.js";
 import { fitRequest } from "./requests.js";
@@ -26,6 +27,7 @@ export class Store {
     terms: 2,
     drawable: true,
     rows: 0,
+    roundOff: 0,
     model: {},
   };
 
@@ -112,7 +114,8 @@ export class Store {
 }
 
 /** @param {FitResult} fit @returns {Facts} */
-function factsOf({ task, picture, terms, rows, model }) {
+function factsOf(fit) {
+  const { task, picture, terms, rows, model } = fit;
   return {
     task,
     inputs: picture?.inputs.length ?? 1,
@@ -120,6 +123,7 @@ function factsOf({ task, picture, terms, rows, model }) {
     terms: terms.length,
     drawable: !!picture?.grid.length,
     rows: rows.used - rows.test,
+    roundOff: roundOffOf(fit),
     model,
   };
 }

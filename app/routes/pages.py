@@ -7,7 +7,7 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.templating import Jinja2Templates
 
 from app.assets import PLOTLY_URL, FreshFiles, folder, plotly_response
-from app.routes.catalog import catalog
+from app.routes.catalog import get_catalog
 
 router = APIRouter(include_in_schema=False)
 _STATIC = folder("static")
@@ -19,7 +19,11 @@ _templates.env.globals["favicon"] = _FAVICON
 
 def page(request: Request, template: str, root: str = "./", **context: Any) -> Response:
     """`root` leads from this page back to the lab, so that no URL depends on a path prefix."""
-    shared = {"root": root, "plotly": PLOTLY_URL, "catalog": catalog().model_dump(mode="json")}
+    shared = {
+        "root": root,
+        "plotly": PLOTLY_URL,
+        "catalog": get_catalog(request).model_dump(mode="json"),
+    }
     return _templates.TemplateResponse(
         request, template, shared | context, headers={"Cache-Control": "no-cache"}
     )

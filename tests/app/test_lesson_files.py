@@ -60,7 +60,7 @@ def test_the_catalog_and_the_list_lead_to_every_lesson(client):
         page = elements(client.get(f"/lessons/{lesson['name']}").text)
         assert sum(found.get("class") == "step" for _, found in page) == len(lesson["steps"])
         links = [found[key] for _, found in page for key in ("href", "src") if key in found]
-        assert all(link.startswith(("../", "#")) for link in links)
+        assert all(link.startswith(("../", "#", "data:image/svg+xml,")) for link in links)
 
 
 def test_an_unknown_lesson_leads_to_the_list(client):

@@ -40,7 +40,14 @@ REQUESTS = {
         lambda v: LIGHT | {"data": {"source": "inline", "x": [0, 1, v], "y": [1, 2, 3]}},
     ),
 }
-TESTED_BY_NAME = {"file_bytes", "drawn_points", "response_numbers", "held_numbers", "seconds"}
+TESTED_BY_NAME = {
+    "file_bytes",
+    "script_numbers",
+    "drawn_points",
+    "response_numbers",
+    "held_numbers",
+    "seconds",
+}
 
 
 def test_no_limit_is_without_a_test():

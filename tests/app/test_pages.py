@@ -14,6 +14,8 @@ from core.settings.model import KINDS
 
 def test_every_file_that_the_lab_names_is_served_by_a_relative_url(client):
     urls = re.findall(r'<(?:link|script|img)[^>]* (?:href|src)="([^"]+)"', client.get("/").text)
+    icon, *urls = sorted(urls, key=lambda url: not url.startswith("data:"))
+    assert icon.startswith("data:image/svg+xml,")
     assert len(urls) > 20
     for url in urls:
         assert url.startswith("./")

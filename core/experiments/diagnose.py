@@ -104,7 +104,7 @@ def _by_truth(
 ) -> tuple[Verdict, _Rival | None, float, float]:
     # Every model meets the same training sets, so a few are enough to compare them.
     sampled = [plan for plan in plans if not study.is_exact(plan)]
-    count = min((study.affordable(plan, seconds=0.02) for plan in sampled), default=2)
+    count = min((study.affordable(plan, seconds=0.05) for plan in sampled), default=2)
     found = [study.decompose(plan, min(count, 50) if plan in sampled else 2)[0] for plan in plans]
     bias2, variance = float(found[0].bias2[0]), float(found[0].variance[0])
     rivals = [

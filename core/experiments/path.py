@@ -30,7 +30,7 @@ class PathRequest(Experiment):
     lambdas: list[Annotated[float, Field(ge=0, le=LIMITS.magnitude)]] | None = setting(
         None,
         "λ values",
-        "By default 100 values (25 for slow gradient descent), from where every coefficient is "
+        "By default 100 values (25 for a network or slow descent), from where every weight is "
         "about 0 to where the penalty hardly matters.",
         min_length=1,
         max_length=LIMITS.sweep_values,
@@ -87,7 +87,7 @@ def regularization_path(request: PathRequest, data: Dataset) -> PathResult:
     if model.descent and not request.lambdas:
         # Descent starts afresh at every λ, so a slow model gets fewer.
         each = cost_of(Plan.single(model), data.inputs, data.task, len(parts.train)).seconds()
-        count = 100 if each < 0.002 else 25
+        count = 100 if each < 0.002 and model.kind != "network" else 25
     outline = Plan(model, "lambda", [1.0] * count)
     seconds = cost_of(outline, data.inputs, data.task, len(parts.train)).seconds()
     smaller = "Use fewer values of λ, a simpler model, or fewer rows or inputs."

@@ -14,7 +14,15 @@ from core.settings.evaluation import Axis, Sweep
 from core.settings.model import Model
 from core.sweep.cost import cost_of
 from core.sweep.fits import Stack
-from core.sweep.plan import Plan, axes_of, check_axis, checked_values, largest_size, resolve
+from core.sweep.plan import (
+    Plan,
+    axes_of,
+    check_axis,
+    checked_values,
+    largest_size,
+    parameter_count,
+    resolve,
+)
 from core.sweep.run import stack_of
 from core.sweep.summaries import summarised
 
@@ -50,7 +58,11 @@ def plan_sweep(
         assert model.descent
         values = _whole(np.geomspace(1, max(model.descent.epochs, 2), 25))
     elif over == "n":
-        values = _whole(np.geomspace(max(min(5, size // 2), size / 100, 2), size, 15))
+        # With hardly more rows than parameters, a formula's search wanders for long.
+        formula = model.kind == "formula"
+        fewest = 4 * (parameter_count(model, data.inputs) + 1) if formula else 5
+        first = max(min(fewest, size // 2), size / 100, 2)
+        values = _whole(np.geomspace(first, size, 8 if formula else 15))
     else:
         values = (np.arange(11) / 10 if over == "l1_ratio" else np.arange(9) / 10).tolist()
     return Plan(model, over, values)

@@ -179,6 +179,7 @@ def main() -> None:
         parser.error("Choose 1 to 2,000 students, and 2 to 3,600 seconds.")
     print(machine("fastapi", "uvicorn", "httpx"))
     with serving(*(["--workers", options.workers] if options.workers else [])) as (address, server):
+        time.sleep(8)  # The helper processes start after the server is ready, on the same cores.
         gc.freeze()
         before = time.process_time()
         run = lecture(address, server.pid, options.students, options.seconds, options.hog)

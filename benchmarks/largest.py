@@ -19,7 +19,7 @@ import httpx
 import numpy as np
 
 from app.config import MB, Config
-from benchmarks.load import megabytes
+from benchmarks.processes import megabytes
 from benchmarks.server import serving
 from core.limits import LIMITS
 

@@ -1,8 +1,8 @@
-"""Real servers on loopback, each with a data folder of its own."""
+"""Real servers on loopback, each with one worker."""
 
 import pytest
 
-from tests.server.running import Server
+from benchmarks.server import Server
 
 
 @pytest.fixture
@@ -11,7 +11,8 @@ def start(tmp_path):
     servers = []
 
     def start_one(*arguments, **settings):
-        servers.append(Server(*arguments, **{"data_dir": tmp_path / "data", **settings}))
+        defaults = {"data_dir": tmp_path / "data", "workers": 1}
+        servers.append(Server(*arguments, **defaults | settings))
         return servers[-1].wait()
 
     yield start_one
@@ -20,6 +21,6 @@ def start(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(data_dir=tmp_path_factory.mktemp("data")) as running:
+def server():
+    with Server(workers=1) as running:
         yield running

@@ -1,25 +1,18 @@
-"""Starting the `fitscope` command, and using it as a student would."""
+"""Running the `fitscope` command, and using a server as a student would."""
 
-import os
 import re
 import socket
 import subprocess
-import sys
-import tempfile
 import time
 from pathlib import Path
 from urllib.parse import urljoin
 
 import httpx
 
+from benchmarks.server import COMMAND, environment
+
 ROOT = Path(__file__).parents[2]
-COMMAND = str(Path(sys.executable).with_name("fitscope"))
 LINE = b"x,y\n" + b"".join(b"%d,%d\n" % (x, 3 * x + 1) for x in range(20))
-
-
-def environment(**settings):
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("FITSCOPE_")}
-    return inherited | {f"FITSCOPE_{name.upper()}": str(v) for name, v in settings.items()}
 
 
 def run(*arguments, **settings):
@@ -46,51 +39,6 @@ def answers(url):
         return httpx.get(url, trust_env=False).is_success
     except httpx.TransportError:
         return False
-
-
-class Server:
-    def __init__(self, *arguments, command=COMMAND, popen=None, **settings):
-        self._output = tempfile.NamedTemporaryFile()  # noqa: SIM115 (closed with the server)
-        options = {"env": environment(**{"workers": 1, **settings}), **(popen or {})}
-        self.process = subprocess.Popen(
-            [command, "--port", "0", *arguments],
-            stdout=self._output,
-            stderr=subprocess.STDOUT,
-            **options,
-        )
-        self.http = httpx.Client(trust_env=False, timeout=300)
-
-    @property
-    def log(self):
-        return Path(self._output.name).read_text()
-
-    def wait(self):
-        def address():
-            assert self.process.poll() is None, self.log
-            return re.search(r"ready at (\S+)", self.log)
-
-        self.url = self.http.base_url = eventually(address, 600)[1]
-        return self
-
-    def stop(self):
-        """The exit status after SIGTERM."""
-        self.process.terminate()
-        return self.process.wait(120)
-
-    def close(self):
-        self.http.close()
-        self.stop()
-        self._output.close()
-
-    def __enter__(self):
-        try:
-            return self.wait()
-        except BaseException:
-            self.close()
-            raise
-
-    def __exit__(self, *_):
-        self.close()
 
 
 def upload(http):

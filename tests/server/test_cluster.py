@@ -12,9 +12,9 @@ from pathlib import Path
 import httpx
 import pytest
 
+from benchmarks.server import Server
 from tests.server.running import (
     ROOT,
-    Server,
     answers,
     do_the_main_job,
     eventually,
@@ -57,17 +57,7 @@ def database_url():
     programs = Path(program("initdb", *glob.glob("/usr/lib/postgresql/*/bin"))).resolve().parent
     port = str(free_port())
     with scratch() as folder:
-        initdb = [
-            programs / "initdb",
-            "--no-sync",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "-U",
-            "postgres",
-            "db",
-        ]
+        initdb = [programs / "initdb", "--no-sync", "-Atrust", "-EUTF8", "-Upostgres", "db"]
         subprocess.run(initdb, cwd=folder, check=True, **AS_USER)
         postgres = [programs / "postgres", "-D", "db", "-h", "127.0.0.1", "-p", port, "-k", ""]
         with service(postgres, folder, signal.SIGINT):
@@ -77,12 +67,12 @@ def database_url():
 
 
 @pytest.fixture
-def replicas(database_url, tmp_path):
+def replicas(database_url):
     with ExitStack() as stack:
         # Both start at once, and so race to create the tables.
         both = [
-            Server(data_dir=tmp_path / name, database_url=database_url, popen={"process_group": 0})
-            for name in "ab"
+            Server(workers=1, database_url=database_url, popen={"process_group": 0})
+            for _ in range(2)
         ]
         for replica in both:
             stack.callback(replica.close)

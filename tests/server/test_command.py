@@ -9,15 +9,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.server.running import (
-    Server,
-    answers,
-    do_the_main_job,
-    eventually,
-    fit_line,
-    run,
-    upload,
-)
+from benchmarks.server import Server
+from tests.server.running import answers, do_the_main_job, eventually, fit_line, run, upload
 
 ENDLESS = {
     "data": {"n": 200},

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.server.running import ROOT, Server, do_the_main_job, free_port
+from benchmarks.server import Server
+from tests.server.running import ROOT, do_the_main_job, free_port
 
 pytestmark = pytest.mark.packaging
 USER = 10001
@@ -20,8 +21,9 @@ USER = 10001
 
 @pytest.fixture(autouse=True)
 def nothing_inherited(monkeypatch):
-    for name in ("NUMBA_CACHE_DIR", "PYTHONPATH"):
-        monkeypatch.delenv(name, raising=False)
+    for name in list(os.environ):
+        if name.startswith(("FITSCOPE_", "NUMBA_", "PYTHONPATH")):
+            monkeypatch.delenv(name)
 
 
 def test_the_wheel_and_the_git_url(tmp_path):
@@ -29,8 +31,8 @@ def test_the_wheel_and_the_git_url(tmp_path):
         subprocess.run(command, cwd=tmp_path, check=True)
 
     def serve():
-        options = {"command": programs / "fitscope", "popen": {"cwd": tmp_path}}
-        with Server(data_dir=tmp_path / "data", **options) as server:
+        env = os.environ | {"FITSCOPE_DATA_DIR": "data", "FITSCOPE_PORT": "0"}
+        with Server(command=programs / "fitscope", popen={"cwd": tmp_path, "env": env}) as server:
             do_the_main_job(server.http)
             return server.log
 
@@ -116,7 +118,7 @@ def test_the_dockerfiles_steps_as_a_user_without_privileges():
         image.env |= {"FITSCOPE_PORT": port, "FITSCOPE_HOST": "127.0.0.1"}
         (command,) = json.loads(image.last["ENTRYPOINT"])
         health = json.loads(image.last["HEALTHCHECK"].partition("CMD")[2])
-        with Server("--port", port, command=command, popen=image.as_user()) as server:
+        with Server(command=command, popen=image.as_user()) as server:
             assert "Compiling" not in server.log
             assert subprocess.run(health, **image.as_user()).returncode == 0
             do_the_main_job(server.http)

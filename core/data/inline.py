@@ -1,14 +1,19 @@
 """The rows given in a request, as columns."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field, TypeAdapter, ValidationError
 
 from core.arrays import Floats
 from core.data.table import Column, require_distinct, text_column
 from core.limits import LIMITS
 from core.messages import Refusal, counted
 from core.settings.data import Inline
+from core.settings.fields import Number
+
+_NUMBERS = TypeAdapter(Annotated[list[Number | None], Field(fail_fast=True)])
 
 
 def inline_columns(data: Inline) -> tuple[list[Column], Column]:
@@ -24,7 +29,7 @@ def inline_columns(data: Inline) -> tuple[list[Column], Column]:
     x = _x(data.x)
     names = _names(data.names, x.shape[1])
     columns = [Column(name, "number", x[:, j]) for j, name in enumerate(names)]
-    return columns, _y(data.y)
+    return columns, _y(data)
 
 
 def _x(rows: Sequence[float | list[float | None] | None]) -> Floats:
@@ -60,14 +65,27 @@ def _names(names: list[str] | None, width: int) -> list[str]:
     return names
 
 
-def _y(values: Sequence[float | str | None]) -> Column:
-    texts = [i for i, value in enumerate(values) if isinstance(value, str)]
-    if not texts:
-        return Column("y", "number", np.array(values, dtype=np.float64))
-    if len(texts) + values.count(None) < len(values):
-        raise Refusal(
-            f"y mixes numbers with text, such as “{values[texts[0]]}” in row {texts[0] + 1:,}. "
-            "Give all numbers or all class names, with null for a missing value.",
-            "data", "y", texts[0],
-        )  # fmt: skip
-    return text_column("y", [str(value or "") for value in values], missing=[""])
+def _y(data: Inline) -> Column:
+    """A number in quotes is a number, as it is in x, unless it names a class."""
+    cells = [None if isinstance(cell, str) and not cell.strip() else cell for cell in data.y]
+    filled = [cell for cell in cells if cell is not None]
+    all_text = bool(filled) and all(isinstance(cell, str) for cell in filled)
+    try:
+        numbers = np.array(_NUMBERS.validate_python(cells), dtype=np.float64)
+        if not (all_text and _names_classes(data, len(set(filled)))):
+            return Column("y", "number", numbers)
+    except ValidationError as error:
+        if not all_text:
+            row = int(error.errors()[0]["loc"][0])
+            raise Refusal(
+                f"y mixes numbers with text, such as “{cells[row]}” in row {row + 1:,}. Give all "
+                "numbers or all class names, with null for a missing value.",
+                "data", "y", row,
+            ) from None  # fmt: skip
+    return text_column("y", [str(cell or "") for cell in cells], missing=[""])
+
+
+def _names_classes(data: Inline, distinct: int) -> bool:
+    if data.task:
+        return data.task == "classification"
+    return distinct == 2 or data.positive is not None

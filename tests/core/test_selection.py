@@ -112,6 +112,22 @@ def test_inline_refusals(fields, field, words):
     assert caught.value.loc[:2] == ("data", field)
 
 
+@pytest.mark.parametrize(
+    ("fields", "task", "y"),
+    [
+        ({"y": ["1.5", "-2", "1e1"]}, "regression", [1.5, -2, 10]),
+        ({"y": [1, "2", ""]}, "regression", [1, 2]),
+        ({"y": ["10", "20", "10"], "task": "regression"}, "regression", [10, 20, 10]),
+        ({"y": ["10", "20", "10"]}, "classification", [0, 1, 0]),
+        ({"y": ["1", "2", "3"], "positive": "2"}, "classification", [0, 1, 0]),
+        ({"y": ["inf", "nan", "inf"], "task": "regression"}, "regression", [0, 1, 0]),
+    ],
+)
+def test_a_number_in_quotes_is_a_number_unless_it_names_a_class(fields, task, y):
+    data = inline(x=[1, 2, 3], **fields)
+    assert (data.task, data.y.tolist()) == (task, y)
+
+
 def test_inline_rows_with_gaps():
     data = inline(x=[[1, 2], None, [3, None], [5, 6]], y=[1, 2, 3, 4])
     assert (data.x.tolist(), data.dropped) == ([[1, 2], [5, 6]], 2)

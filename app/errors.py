@@ -27,6 +27,7 @@ _TERSE = {
     "Not Found": "There is nothing at this address. /docs lists what there is.",
     "Method Not Allowed": "This address does not take that method. /docs lists those it takes.",
 }
+_OUT_OF_MEMORY = "The server ran out of memory for this. Use fewer rows, inputs or terms."
 _OUR_FAULT = (
     "Something went wrong inside Fitscope, through no fault of yours. Try other settings, and tell "
     "whoever runs the server."
@@ -53,20 +54,15 @@ def busy(retry_after: int) -> HTTPException:
     return HTTPException(503, message, {"Retry-After": str(retry_after)})
 
 
-def out_of_memory() -> HTTPException:
-    message = "The server ran out of memory for this. Use fewer rows, inputs or terms."
-    return HTTPException(503, message)
-
-
 def refusal_for(error: Exception) -> JSONResponse:
     """The answer to any exception. One that nobody expected is also logged."""
     status, headers = 422, None
     if isinstance(error, MemoryError):
-        error = out_of_memory()
+        error = HTTPException(503, _OUT_OF_MEMORY)
     if isinstance(error, Refusal):
         problems = [_problem(("body", *error.loc), error.message, error.code)]
     elif isinstance(error, RequestValidationError):
-        problems = _explain(error.errors())
+        problems = explain(error.errors())
     elif isinstance(error, HTTPException):
         status, headers = error.status_code, error.headers
         problems = [_problem((), _TERSE.get(error.detail, error.detail), f"http_{status}")]
@@ -98,7 +94,7 @@ def _problem(loc: Sequence[str | int], message: str, code: str) -> Problem:
     return Problem(loc=path, msg=whole(message), type=code)
 
 
-def _explain(errors: Sequence[Any]) -> list[Problem]:
+def explain(errors: Sequence[Any]) -> list[Problem]:
     """One problem for each field. Of a union's branches, the one that got furthest speaks."""
     found: dict[tuple[str | int, ...], Problem] = {}
     for error in sorted(errors[:MOST_ERRORS_READ], key=lambda e: e["type"].endswith("_type")):

@@ -3,15 +3,15 @@
 import logging
 import multiprocessing
 import os
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
-from fastapi import Response
+from fastapi import HTTPException, Response
 
 from app.config import Config
-from app.errors import out_of_memory
 from app.work.helper_process import serve
 from app.work.job import Interrupted, Job
 from core.progress import Listener
@@ -20,6 +20,8 @@ from core.progress import Listener
 _SILENCE = 2.0
 # At the lowest priority, a busy server would never let a helper finish its imports.
 _NICENESS_AT_START = 5
+# By SIGKILL, which Linux sends to the largest process when memory runs out. Windows has none.
+_KILLED = -9
 
 
 class Helper:
@@ -91,12 +93,26 @@ class Helper:
 
     @contextmanager
     def _noticing_death(self) -> Iterator[None]:
-        """The usual cause is the system, which ends the largest process when memory runs out."""
         try:
             yield
         except (EOFError, OSError):
+            assert self.process
+            self.process.join(_SILENCE)
+            status = self.process.exitcode
             self.stop()
-            logging.getLogger("fitscope").error(
-                "A helper process died, perhaps for lack of memory."
-            )
-            raise out_of_memory() from None
+            logging.getLogger("fitscope").error("A helper process ended with status %s.", status)
+            raise _cause_of_death(status) from None
+
+
+def _cause_of_death(status: int | None) -> Exception:
+    """A status below 0 is the signal that ended the process."""
+    if status == _KILLED:
+        message = (
+            "The system ended this work, most likely for lack of memory. Use fewer rows, inputs "
+            "or terms."
+        )
+        return HTTPException(503, message)
+    if status == -signal.SIGTERM:  # Some service managers send it to every process at once.
+        message = "The server was stopped in the middle of this. Try again in a few seconds."
+        return HTTPException(503, message, {"Retry-After": "5"})
+    return ChildProcessError()

@@ -1,6 +1,7 @@
 """Jobs for the tests of the lanes. They are here so that a helper process can import them."""
 
 import os
+import signal
 import time
 
 from fastapi.responses import JSONResponse
@@ -25,6 +26,8 @@ def job(store, claims=(), until=None, silent=False, trace=None, end="answer"):
             trace.write_text("ended")
     if end == "crash":
         os._exit(1)
+    if isinstance(end, signal.Signals):
+        signal.raise_signal(end)
     if end == "refuse":
         raise Refusal("No.", "model")
     return JSONResponse({"pid": os.getpid()})

@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import json
 import os
+import signal
 from dataclasses import replace
 from functools import partial, wraps
 
@@ -150,7 +151,7 @@ async def test_a_job_that_claims_nothing_is_moved_on_and_at_last_stopped(app, la
 
 
 @in_a_loop
-async def test_a_helper_that_hangs_or_dies_is_replaced(app, lanes, tmp_path):
+async def test_a_helper_that_hangs_is_replaced(app, lanes, tmp_path):
     first, patient = await Call(app, claims=LONG).pid(), lanes.all[-1].rules
     lanes.all[-1].rules = replace(patient, patience=0.05)
     status, body = await Call(app, claims=LONG, until=tmp_path / "never", silent=True).result()
@@ -159,8 +160,22 @@ async def test_a_helper_that_hangs_or_dies_is_replaced(app, lanes, tmp_path):
         os.kill(first, 0)
 
     lanes.all[-1].rules = patient
-    status, body = await Call(app, claims=LONG, end="crash").result()
-    assert (status, "memory" in body["detail"][0]["msg"]) == (503, True)
+    assert await Call(app, claims=LONG).pid() != first
+
+
+@pytest.mark.parametrize(
+    ("end", "status", "words"),
+    [
+        (signal.SIGKILL, 503, "lack of memory"),
+        (signal.SIGTERM, 503, "was stopped"),
+        ("crash", 500, "no fault of yours"),
+    ],
+)
+@in_a_loop
+async def test_a_helper_that_dies_is_replaced_and_the_cause_is_told(app, end, status, words):
+    first = await Call(app, claims=LONG).pid()
+    answered, body = await Call(app, claims=LONG, end=end).result()
+    assert (answered, words in body["detail"][0]["msg"]) == (status, True)
     assert await Call(app, claims=LONG).pid() != first
 
 

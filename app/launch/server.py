@@ -18,6 +18,7 @@ from uvicorn.supervisors import Multiprocess
 from app.config import Config
 from app.launch import CannotStart
 from app.launch.cores import default_workers
+from app.launch.loading import made_to_last
 from app.launch.storage import checked_store
 
 if TYPE_CHECKING:
@@ -88,7 +89,8 @@ class _Supervisor(Multiprocess):
 def _worker(config: Config) -> "FastAPI":
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
     try:
-        return _application(config)
+        with made_to_last():
+            return _application(config)
     except CannotStart:
         sys.exit(STARTUP_FAILURE)  # The supervisor says why, once for all workers.
 

@@ -12,7 +12,6 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from scipy.ndimage import label, minimum_filter
 
 from app.lessons.references import Source, parse, reference
 from app.lessons.schema import Mistake, Step
@@ -35,6 +34,8 @@ def _falls(values: Any) -> bool:
 
 def _valleys(loss: Any) -> int:
     """The places inside a grid that are lower than everything within three cells."""
+    from scipy.ndimage import label, minimum_filter  # A server reads claims, but tries none.
+
     lowest = loss == minimum_filter(np.nan_to_num(loss, nan=np.inf), size=7)
     return int(label(lowest[1:-1, 1:-1], np.ones((3, 3)))[1])
 

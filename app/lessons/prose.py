@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from app.lessons.references import parse, reference
 from app.lessons.schema import Mistake, Step
@@ -43,24 +43,22 @@ def formula(latex: str, display: str = "block") -> Markup:
     for element in tree.iter("mi"):
         if re.fullmatch(r"\\\w+", element.text or ""):
             raise Mistake(f"The formula has an unknown command, {element.text}.")
-    return _mathml(tree)
+    return Markup(_mathml(tree))
 
 
-def _mathml(element: Element) -> Markup:
-    attributes = Markup().join(
-        Markup(' {}="{}"').format(name, value)
-        for name, value in element.items()
-        if name in _MATH_ATTRIBUTES
+def _mathml(element: Element) -> str:
+    attributes = "".join(
+        f' {name}="{escape(value)}"' for name, value in element.items() if name in _MATH_ATTRIBUTES
     )
     # The converter writes symbols as character references inside the text.
     text = html.unescape(element.text or "")
     # Browsers set these signs too loosely, and the names of functions too tightly.
     if element.tag == "mo" and text in ("|", "/", "∞") and "lspace" not in element.attrib:
-        attributes += Markup(' lspace="0" rspace="0"')
+        attributes += ' lspace="0" rspace="0"'
     elif element.tag == "mi" and len(text) > 1:
-        attributes += Markup(' class="function"')
-    content = Markup().join([text, *map(_mathml, element)])
-    return Markup("<{0}{1}>{2}</{0}>").format(element.tag, attributes, content)
+        attributes += ' class="function"'
+    content = "".join([escape(text), *map(_mathml, element)])
+    return f"<{element.tag}{attributes}>{content}</{element.tag}>"
 
 
 def _inline(latex: str, stop: str) -> Markup:

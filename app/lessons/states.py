@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
 
-from app.errors import Problems, refusal_for
+from app.errors import explain
 from app.lessons.schema import Mistake, Place, Settings
 from core.data.generators import generate
 from core.experiments.biasvar import BiasVarRequest
@@ -14,7 +13,6 @@ from core.experiments.cv import CvRequest
 from core.experiments.norms import NormsRequest
 from core.messages import Refusal
 from core.settings.data import Generated
-from core.settings.evaluation import Experiment
 from core.settings.model import Model
 
 Layer = tuple[Place, Settings]
@@ -42,12 +40,11 @@ def check_settings(layers: Sequence[Layer]) -> None:
     for place, request, body in checks:
         try:
             checked = request.model_validate(body)
-            if isinstance(checked, Experiment) and isinstance(checked.data, Generated):
-                generate(checked.data.model_copy(update={"n": 2}))
+            if body.get("data") and isinstance(data := getattr(checked, "data", None), Generated):
+                generate(data.model_copy(update={"n": 2}))
         except ValidationError as error:
             errors = [found | {"loc": ("body", *place, *found["loc"])} for found in error.errors()]
-            refusal = refusal_for(RequestValidationError(errors))
-            problem = Problems.model_validate_json(bytes(refusal.body)).detail[0]
+            problem = explain(errors)[0]
             raise _blame(layers, problem.msg, tuple(problem.loc)) from None
         except Refusal as error:
             raise _blame(layers, error.message, error.loc) from None

@@ -6,6 +6,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from app.config import Config
+from app.launch.loading import made_to_last
 
 _REPORT_EVERY = 0.1
 
@@ -14,8 +15,9 @@ def serve(pipe: Connection, config: Config) -> None:
     """Run jobs until the worker goes."""
     # Ctrl+C reaches every process of a terminal. It is ignored before the slow imports begin.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    import core.experiments.catalog  # noqa: F401 (a helper is ready once the solvers are loaded)
-    from app.work.job import Interrupted, attempt, open_store
+    with made_to_last():
+        import app.routes.experiments  # noqa: F401 (a helper is ready once these are loaded)
+        from app.work.job import Interrupted, attempt, open_store
 
     class Relay:
         """Passes a job's announcements to the worker, which says whether to go on."""

@@ -4,8 +4,6 @@ import re
 from collections import Counter
 from itertools import islice
 
-from clevercsv import Detector
-
 from core.data.reading.cells import look
 from core.data.reading.dates import looks_like_date
 from core.data.reading.options import Delimiter
@@ -44,6 +42,8 @@ def find_delimiter(text: str) -> Delimiter:
     best = [name for name in candidates if scores[name] == max(scores.values())]
     tied = [MARKS[name] for name in best if name in MARKS]
     if len(tied) > 1:
+        from clevercsv import Detector  # Ties are rare, and this would slow every start.
+
         dialect = Detector().detect(head[:2000], delimiters=tied)
         if dialect and dialect.delimiter in tied:
             return _BY_MARK[dialect.delimiter]

@@ -43,7 +43,7 @@ class Server:
         self._scratch = tempfile.TemporaryDirectory()
         self._output = Path(self._scratch.name, "output")
         defaults = {"port": 0, "data_dir": Path(self._scratch.name, "data")}
-        options = {"env": environment(**defaults | settings)} | (popen or {})
+        options: dict[str, Any] = {"env": environment(**defaults | settings)} | (popen or {})
         with self._output.open("wb") as output:
             self.process: subprocess.Popen[bytes] = subprocess.Popen(
                 [command, *arguments], stdout=output, stderr=output, **options

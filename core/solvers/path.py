@@ -200,6 +200,37 @@ def _walk(walker: _Walker, terms: Ints, lam: float, goal: float, steepest: float
     return UNSOLVED
 
 
+@kernel()
+def _follow(
+    walker: _Walker,
+    everyone: Ints,
+    widths: Ints,
+    lambdas: Floats,
+    order: Ints,
+    found: tuple[Floats, Floats, Floats, Ints],
+) -> None:
+    """All the problems of one set and target."""
+    lasso, fit, last = walker.lasso, walker.fit, walker.last
+    logistic, alpha, (intercepts, losses, beta, status) = walker.logistic, walker.alpha, found
+    solvable, known, lam, steepest = True, 0, 0.0, 0.0
+    for v in order:
+        goal, terms = lambdas[v], everyone[: widths[v]]
+        # Without a penalty every fit starts afresh: a separable one depends on its start.
+        if lam == 0:
+            solvable, steepest, last[-1] = _start(lasso, fit, logistic, everyone), 0.0, 0.0
+            for j in everyone:
+                steepest = max(steepest, abs(lasso.gradient[j]))
+            lam = max(steepest / alpha, goal) if alpha > 0 and goal > 0 else goal
+        elif len(terms) > known:
+            measure(lasso, fit.columns, terms, fit.errors if logistic else lasso.residual)
+            last[-1] = 0.0
+        status[v] = _walk(walker, terms, lam, goal, steepest) if solvable else ONE_CLASS
+        intercepts[v] = fit.point[0]
+        losses[v] = fit.point[1] if logistic else dot(lasso.residual, lasso.residual)
+        copy(beta[v], lasso.beta)
+        known, lam = len(terms), goal
+
+
 @kernel(
     "Tuple((f8[:, :, ::1], f8[:, :, ::1], f8[:, :, :, ::1], i8[:, :, ::1]))"
     "(f8[:, :, ::1], f8[:, :, ::1], b1, i8[::1], f8[::1], i8[::1], f8, f8[:, ::1])"
@@ -227,23 +258,6 @@ def _paths(
         for t in range(targets.shape[1]):
             fit = new_logistic(columns[s], targets[s, t])
             walker = _Walker(lasso, fit, screen, trace, logistic, alpha, candidates, last)
-            solvable, known, lam, steepest = True, 0, 0.0, 0.0
-            for v in order:
-                goal, terms = lambdas[v], everyone[: widths[v]]
-                # Without a penalty every fit starts afresh: a separable one depends on its start.
-                if lam == 0:
-                    solvable, steepest, last[-1] = _start(lasso, fit, logistic, everyone), 0.0, 0.0
-                    for j in everyone:
-                        steepest = max(steepest, abs(lasso.gradient[j]))
-                    lam = max(steepest / alpha, goal) if alpha > 0 and goal > 0 else goal
-                elif len(terms) > known:
-                    measure(lasso, fit.columns, terms, fit.errors if logistic else lasso.residual)
-                    last[-1] = 0.0
-                status[s, t, v] = (
-                    _walk(walker, terms, lam, goal, steepest) if solvable else ONE_CLASS
-                )
-                intercepts[s, t, v] = fit.point[0]
-                losses[s, t, v] = fit.point[1] if logistic else dot(lasso.residual, lasso.residual)
-                copy(beta[s, t, v], lasso.beta)
-                known, lam = len(terms), goal
+            found = intercepts[s, t], losses[s, t], beta[s, t], status[s, t]
+            _follow(walker, everyone, widths, lambdas, order, found)
     return intercepts, losses, beta, status

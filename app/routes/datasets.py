@@ -16,6 +16,7 @@ from starlette.requests import ClientDisconnect
 from app.errors import documented
 from app.store import NO_SUCH_TABLE, Store, StoreFull
 from app.work.answer import Answer
+from app.work.job import leave_event_loop
 from core.data.builtin import BUILTIN, builtin_description
 from core.data.description import Description
 from core.data.reading.options import Options
@@ -165,6 +166,7 @@ def _options(form: FormData) -> Options:
 
 
 def _keep(data: bytes, options: Options, title: str, store: Store) -> Response:
+    leave_event_loop()
     reading = read_table(data, options)
     # If the client has left, stop here: nobody would ever have the key to delete the table.
     checkpoint()

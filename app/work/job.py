@@ -1,6 +1,8 @@
 """A job, and one attempt at it."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 
 from fastapi import Response
 
@@ -15,6 +17,13 @@ Job = Callable[[Store], Response]
 
 class Interrupted(BaseException):
     """Ends an attempt. It is not an Exception, so that nothing inside the job catches it."""
+
+
+def leave_event_loop() -> None:
+    """Call this before anything that may wait. A job on the event loop begins again in a thread."""
+    with suppress(RuntimeError):
+        asyncio.get_running_loop()
+        raise Interrupted
 
 
 def open_store(config: Config) -> Store:

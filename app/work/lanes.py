@@ -1,6 +1,6 @@
-"""Three queues, for jobs of different lengths.
+"""Four queues, for jobs of different lengths.
 
-A job's size is known only once it has begun, so it starts in the quick lane. If it announces more
+A job's size is known only once it has begun, so it starts in the first lane. If it announces more
 work than its lane allows, or simply takes too long, it is dropped and begun again in a slower one.
 """
 
@@ -30,13 +30,17 @@ class Rules:
     places: int
     """Jobs running or waiting. One more is told to come back after `retry_after` seconds."""
     retry_after: int
+    threads: int = 1
+    """With none, jobs run on the event loop itself. Handing over would cost as much as they do."""
     niceness: int = 0
     """Above 0, jobs run one at a time in a process of this priority. A thread would not do: Python
     code holds the interpreter lock, and a thread cannot be stopped from outside."""
 
 
 RULES = (
-    Rules(allowed=0.05, patience=0.5, places=500, retry_after=1),
+    Rules(allowed=0.02, patience=0.2, places=500, retry_after=1, threads=0),
+    # With two threads, one job that waits for the database does not stop the lane.
+    Rules(allowed=0.05, patience=0.5, places=500, retry_after=1, threads=2),
     Rules(allowed=2, patience=10, places=50, retry_after=2, niceness=5),
     Rules(allowed=math.inf, patience=4 * LIMITS.seconds, places=6, retry_after=10, niceness=10),
 )
@@ -50,8 +54,8 @@ class Lane:
         self.helper: Helper | None = None
         self.taken = 0
         self._store = store
-        # With two threads, one job that waits for the database does not stop the quick lane.
-        self._threads = ThreadPoolExecutor(1 if rules.niceness else 2, "lane")
+        self._threads = ThreadPoolExecutor(rules.threads, "lane") if rules.threads else None
+        self._turn = asyncio.Lock()
 
     async def run(self, ticket: Ticket) -> Response | None:
         """None if the job was interrupted."""
@@ -60,8 +64,12 @@ class Lane:
         self.taken += 1
         ticket.wait()
         try:
-            loop = asyncio.get_running_loop()
-            return await loop.run_in_executor(self._threads, self._attempt, ticket)
+            if self._threads:
+                loop = asyncio.get_running_loop()
+                return await loop.run_in_executor(self._threads, self._attempt, ticket)
+            async with self._turn:
+                await asyncio.sleep(0)  # Between two jobs, the loop reads and writes its sockets.
+                return self._attempt(ticket)
         finally:
             self.taken -= 1
 
@@ -78,7 +86,8 @@ class Lane:
             return None
 
     def close(self) -> None:
-        self._threads.shutdown(cancel_futures=True)
+        if self._threads:
+            self._threads.shutdown(cancel_futures=True)
         if self.helper:
             self.helper.stop()
 

@@ -1,6 +1,8 @@
 """A request's rows. Gathering them comes before an experiment's own estimate, so it has one too."""
 
 from app.store import Store
+from app.work.job import leave_event_loop
+from core.data.builtin import BUILTIN
 from core.data.dataset import Dataset
 from core.data.load import load
 from core.data.table import Table
@@ -14,6 +16,8 @@ _SECONDS_PER_CELL = 1e-7
 
 def rows_of(request: Experiment, store: Store) -> Dataset:
     def table(id: str) -> Table:
+        if id not in BUILTIN:
+            leave_event_loop()
         found = store.table(id)
         _claim(found.rows * len(found.columns))
         return found

@@ -2,16 +2,20 @@
 
 import os
 import signal
+import threading
 import time
 
 from fastapi.responses import JSONResponse
 
+from app.work.job import leave_event_loop
 from core.messages import Refusal
 from core.progress import checkpoint, claim
 
 
-def job(store, claims=(), until=None, silent=False, trace=None, end="answer"):
+def job(store, claims=(), until=None, silent=False, trace=None, end="answer", waits=False):
     """Works until the file `until` exists, and writes "began" and "ended" to the file `trace`."""
+    if waits:
+        leave_event_loop()
     for seconds in claims:
         claim(seconds, "")
     try:
@@ -30,4 +34,5 @@ def job(store, claims=(), until=None, silent=False, trace=None, end="answer"):
         signal.raise_signal(end)
     if end == "refuse":
         raise Refusal("No.", "model")
-    return JSONResponse({"pid": os.getpid()})
+    thread = threading.current_thread() is not threading.main_thread()
+    return JSONResponse({"pid": os.getpid(), "thread": thread})

@@ -16,17 +16,22 @@ from app.work.answer import Answer
 from app.work.lanes import RULES
 from tests.app.jobs import job
 
-MEDIUM, LONG = [1], [20]
+SHORT, MEDIUM, LONG = [0.03], [1], [20]
 
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
     app = create_app(Config(data_dir=tmp_path_factory.mktemp("data")))
     app.state.lanes.use_helpers(app.state.config)
-    app.add_route("/job", lambda request: request.scope["answer"], methods=["POST"])
+
+    async def answer(request):
+        return request.scope["answer"]
+
+    app.add_route("/job", answer, methods=["POST"])
     yield app
     app.state.lanes.close()
     app.state.store.close()
+    LOOP.close()
 
 
 @pytest.fixture(autouse=True)
@@ -84,20 +89,26 @@ def says(file, word):
     return lambda: file.exists() and file.read_text() == word
 
 
+LOOP = asyncio.Runner()  # An application lives in one event loop.
+
+
 def in_a_loop(test):
     @wraps(test)
     def run(**fixtures):
-        asyncio.run(test(**fixtures))
+        LOOP.run(test(**fixtures))
 
     return run
 
 
 @in_a_loop
 async def test_a_job_runs_where_its_claims_add_up_to(app, lanes):
-    assert await Call(app, claims=[0.03]).pid() == os.getpid()
+    here = {"pid": os.getpid()}
+    assert await Call(app, claims=[0.01]).result() == (200, here | {"thread": False})
+    assert await Call(app, claims=[0.03]).result() == (200, here | {"thread": True})
+    assert await Call(app, waits=True).result() == (200, here | {"thread": True})
     medium = await Call(app, claims=MEDIUM).pid()
     long = await Call(app, claims=LONG).pid()
-    assert [medium, long] == [lane.helper.process.pid for lane in lanes.all[1:]]
+    assert [medium, long] == [lane.helper.process.pid for lane in lanes.all[2:]]
     assert await Call(app, claims=[0.03, 0.03]).pid() == medium
     assert await Call(app, claims=[1.5, 1.5]).pid() == long
     assert os.getpriority(os.PRIO_PROCESS, long) == 10
@@ -116,7 +127,15 @@ async def test_a_full_lane_says_come_back_and_holds_up_no_other(app, lanes, tmp_
     assert len({await call.pid() for call in held}) == 1
 
 
-@pytest.mark.parametrize("claims", [[], LONG])
+@in_a_loop
+async def test_a_crowd_of_tiny_jobs_is_told_to_come_back(app, lanes):
+    places = lanes.all[0].rules.places
+    calls = [Call(app) for _ in range(places + 50)]
+    statuses = [(await call.result())[0] for call in calls]
+    assert statuses == [200] * places + [503] * 50
+
+
+@pytest.mark.parametrize("claims", [SHORT, LONG])
 @in_a_loop
 async def test_work_stops_when_its_client_goes(app, tmp_path, claims):
     pid, trace = await Call(app, claims=claims).pid(), tmp_path / "trace"
@@ -193,13 +212,13 @@ async def test_slow_work_reports_progress_and_then_how_it_ended(app, tmp_path, e
     if end == "refuse":
         assert last == {"error": {"status": 422, "retry_after": None, "detail": [problem]}}
     else:
-        assert list(last["result"]) == ["pid"]
+        assert list(last["result"]) == ["pid", "thread"]
 
 
 @in_a_loop
 async def test_one_compressed_stream_does_not_spoil_the_next(app, tmp_path):
     for gate in (tmp_path / "first", tmp_path / "second"):
-        call = Call(app, progress=True, compressed=True, until=gate)
+        call = Call(app, progress=True, compressed=True, claims=SHORT, until=gate)
         await until(lambda call=call: call.body)
         gate.touch()
         await call.task

@@ -9,7 +9,7 @@ from fastapi import FastAPI
 from app.config import Config
 from app.errors import answer_errors_in_json, documented
 from app.guards import guard
-from app.routes import catalog, datasets, docs, experiments, export, lessons, pages, qr
+from app.routes import batch, catalog, datasets, docs, experiments, export, lessons, pages, qr
 from app.warm_up import warm_up
 from app.work.job import open_store
 from app.work.lanes import Lanes
@@ -43,7 +43,7 @@ def create_app(config: Config | None = None) -> FastAPI:
     app.state.lanes = Lanes(app.state.store)
     answer_errors_in_json(app)
     guard(app, config)
-    for routes in (experiments, export, qr, datasets, catalog, pages, lessons, docs):
+    for routes in (batch, experiments, export, qr, datasets, catalog, pages, lessons, docs):
         app.include_router(routes.router)
     pages.mount_assets(app)
     docs.mount_assets(app)

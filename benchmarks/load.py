@@ -3,11 +3,10 @@
 Each student has a seed, moves a slider once a second and draws new data every ten seconds. Like
 the page, they ask only for what the move changed. Unlike it, they remember no earlier answer.
 
-    python -m benchmarks.load --students 200 --seconds 60 [--hog]
+    python -m benchmarks.load --students 200 --seconds 60 [--hog] [--apart]
 """
 
 import argparse
-import asyncio
 import gc
 import json
 import random
@@ -15,12 +14,13 @@ import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
+from threading import Thread
 from typing import Any
 
 import httpx
 import numpy as np
 
+from benchmarks.processes import megabytes
 from benchmarks.server import serving
 from benchmarks.timing import machine
 
@@ -58,52 +58,67 @@ def lab_requests(seed: int, degree: int, lam: float | None) -> list[Ask]:
 
 
 @dataclass
-class Record:
-    answers: list[float] = field(default_factory=list)
+class Lecture:
+    address: str
+    start: float
+    end: float
+    batched: bool
     moves: list[float] = field(default_factory=list)
     """Seconds from when a move was due until its last answer, so falling behind shows here."""
-    errors: Counter[str] = field(default_factory=Counter)
+    errors: list[str] = field(default_factory=list)
+    hog: list[str] = field(default_factory=list)
     memory: list[float] = field(default_factory=list)
 
 
-async def post(http: httpx.AsyncHTTPTransport, address: str, ask: Ask) -> tuple[int, bytes]:
+def post(http: httpx.HTTPTransport, address: str, ask: Ask) -> tuple[int, bytes]:
     """Through the bare transport, since the benchmark shares its cores with the server."""
     request = httpx.Request(
-        "POST", f"{address}/{ask[0]}", headers=_HEADERS, content=json.dumps(ask[1])
+        "POST",
+        f"{address}/{ask[0]}",
+        headers=_HEADERS,
+        content=json.dumps(ask[1]),
+        extensions={"timeout": {"read": _PATIENCE}},
     )
-    response = await http.handle_async_request(request)
-    body = await response.aread()
+    response = http.handle_request(request)
+    body = response.read()
     if response.headers["content-type"] == "application/x-ndjson":
         last = body.splitlines()[-1]
         if not last.startswith(b'{"result"'):
             return json.loads(last)["error"]["status"], last
+        body = last.removeprefix(b'{"result":').removesuffix(b"}")
     return response.status_code, body
 
 
-async def student(number: int, address: str, start: float, end: float, record: Record) -> None:
+def fetch(http: httpx.HTTPTransport, address: str, asks: list[Ask], batched: bool) -> list[int]:
+    """As the page does: all in one batch, then alone whatever that left out. Gives the statuses."""
+    if batched:
+        batch = {"requests": [{"experiment": name, "request": body} for name, body in asks]}
+        status, answer = post(http, address, ("batch", batch))
+        # Every result begins with its notes, which spares parsing them all.
+        if status != 200 or answer.count(b'{"notes":') == len(asks):
+            return [status]
+        results = json.loads(answer)["results"]
+        asks = [ask for ask, result in zip(asks, results, strict=True) if result is None]
+    return [post(http, address, ask)[0] for ask in asks]
+
+
+def student(number: int, lecture: Lecture) -> None:
     """Half of the class moves the degree with no penalty. The rest has the lasso, and both."""
-
-    async def timed(ask: Ask) -> None:
-        sent = time.monotonic()
-        try:
-            status, _ = await asyncio.wait_for(post(http, address, ask), _PATIENCE)
-        except (httpx.TransportError, TimeoutError) as error:
-            record.errors[type(error).__name__] += 1
-            return
-        record.answers.append(time.monotonic() - sent)
-        if status != 200:
-            record.errors[str(status)] += 1
-
     chance = random.Random(number)
     seed, degree, lam = number, 8, 0.01 if number % 2 else None
-    due, shown = start + chance.random(), list[Ask]()
+    due, shown = lecture.start + chance.random(), list[Ask]()
     move = chance.randrange(_MOVES_PER_SAMPLE)
-    async with httpx.AsyncHTTPTransport(verify=False) as http:
-        while max(due, time.monotonic()) < end:
-            await asyncio.sleep(due - time.monotonic())
+    with httpx.HTTPTransport(verify=False) as http:
+        while max(due, time.monotonic()) < lecture.end:
+            time.sleep(max(due - time.monotonic(), 0))
             needed = lab_requests(seed, degree, lam)
-            await asyncio.gather(*(timed(ask) for ask in needed if ask not in shown))
-            record.moves.append(time.monotonic() - due)
+            changed = [ask for ask in needed if ask not in shown]
+            try:
+                statuses = fetch(http, lecture.address, changed, lecture.batched)
+                lecture.errors += [str(status) for status in statuses if status != 200]
+            except httpx.TransportError as error:
+                lecture.errors.append(type(error).__name__)
+            lecture.moves.append(time.monotonic() - due)
             shown, due, move = needed, due + 1, move + 1
             if move % _MOVES_PER_SAMPLE == 0:
                 seed = chance.randrange(2**32)
@@ -113,56 +128,47 @@ async def student(number: int, address: str, start: float, end: float, record: R
                 degree = chance.choice([d for d in range(1, 16) if d != degree])
 
 
-async def hog(address: str, end: float) -> None:
+def hog(lecture: Lecture) -> None:
     """Keeps sending the heaviest request: it lowers the resamples until one is not refused."""
-    resamples, statuses = 5000, Counter[int]()
-    with suppress(TimeoutError):
-        async with asyncio.timeout(end - time.monotonic()), httpx.AsyncHTTPTransport() as http:
-            for _ in range(1000):
-                status, answer = await post(
-                    http, address, ("biasvar", _HEAVY | {"resamples": resamples})
-                )
-                if b"This would take about" in answer:
-                    resamples = int(resamples * 0.95)
-                else:
-                    statuses[status] += 1
-                    await asyncio.sleep(0 if status == 200 else 1)
-    print(f"The hog, at {resamples} resamples, got: {dict(statuses) or 'no answer yet'}")
+    resamples = 5000
+    with httpx.HTTPTransport(verify=False) as http, suppress(httpx.TransportError):
+        while time.monotonic() < lecture.end:
+            ask = ("biasvar", _HEAVY | {"resamples": resamples})
+            lecture.hog.append(f"sent {resamples} resamples")
+            status, answer = post(http, lecture.address, ask)
+            if b"This would take about" in answer:
+                resamples = int(resamples * 0.95)
+                lecture.hog.pop()
+            else:
+                lecture.hog.append(f"got {status}")
+                time.sleep(0 if status == 200 else 1)
 
 
-def megabytes(pid: int) -> float:
-    """The memory of a process and its descendants, with shared pages counted once. Linux only."""
-    process, total = Path(f"/proc/{pid}"), 0.0
-    with suppress(OSError, IndexError):
-        total = int((process / "smaps_rollup").read_text().split("Pss:")[1].split()[0]) / 1024
-        children = " ".join(task.read_text() for task in process.glob("task/*/children"))
-        total += sum(megabytes(int(child)) for child in children.split())
-    return total
+def hold(lecture: Lecture, pid: int, students: int, with_hog: bool) -> None:
+    """A thread for each student: httpx without asyncio takes a third of the processor time."""
+    class_ = [Thread(target=student, args=(number, lecture)) for number in range(students)]
+    for thread in class_:
+        thread.start()
+    if with_hog:
+        Thread(target=hog, args=(lecture,), daemon=True).start()
+    for moment in np.linspace(lecture.start, lecture.end, 11)[1:]:
+        time.sleep(max(moment - time.monotonic(), 0))
+        lecture.memory.append(megabytes(pid))
+    for thread in class_:
+        thread.join()
 
 
-async def lecture(address: str, pid: int, students: int, seconds: int, with_hog: bool) -> Record:
-    record, start = Record(), time.monotonic() + 1
-    end = start + seconds
-    async with asyncio.TaskGroup() as tasks:
-        for number in range(students):
-            tasks.create_task(student(number, address, start, end, record))
-        if with_hog:
-            tasks.create_task(hog(address, end))
-        for tenth in range(1, 11):
-            await asyncio.sleep(start + seconds * tenth / 10 - time.monotonic())
-            record.memory.append(await asyncio.to_thread(megabytes, pid))
-    return record
-
-
-def report(record: Record, seconds: int, client_seconds: float) -> None:
-    for name, times in (("Each answer", record.answers), ("Each whole move", record.moves)):
-        median, high, worst = 1000 * np.percentile(times, [50, 95, 100])
-        print(
-            f"{name}: median {median:.0f} ms, 95th percentile {high:.0f} ms, worst {worst:.0f} ms "
-            f"({len(times) / seconds:.0f} a second)"
-        )
-    print(f"Errors: {dict(record.errors) or 'none'}")
-    print("Server's memory in MB, at each tenth:", *(f"{size:.0f}" for size in record.memory))
+def report(lecture: Lecture, client_seconds: float) -> None:
+    seconds = lecture.end - lecture.start
+    median, high, worst = 1000 * np.percentile(lecture.moves, [50, 95, 100])
+    print(
+        f"All answers to a move: median {median:.0f} ms, 95th percentile {high:.0f} ms, worst "
+        f"{worst:.0f} ms ({len(lecture.moves) / seconds:.0f} moves a second)"
+    )
+    print(f"Errors: {dict(Counter(lecture.errors)) or 'none'}")
+    if lecture.hog:
+        print(f"The hog: {dict(Counter(lecture.hog))}")
+    print("Server's memory in MB, at each tenth:", *(f"{size:.0f}" for size in lecture.memory))
     print(f"The benchmark itself used {client_seconds / seconds:.2f} of a core.")
 
 
@@ -174,16 +180,17 @@ def main() -> None:
     parser.add_argument(
         "--hog", action="store_true", help="Add a client with the heaviest request."
     )
+    parser.add_argument("--apart", action="store_true", help="Send each request alone, in turn.")
     options = parser.parse_args()
     if not (1 <= options.students <= 2000 and 2 <= options.seconds <= 3600):
         parser.error("Choose 1 to 2,000 students, and 2 to 3,600 seconds.")
     print(machine("fastapi", "uvicorn", "httpx"))
     with serving(*(["--workers", options.workers] if options.workers else [])) as (address, server):
-        time.sleep(8)  # The helper processes start after the server is ready, on the same cores.
         gc.freeze()
-        before = time.process_time()
-        run = lecture(address, server.pid, options.students, options.seconds, options.hog)
-        report(asyncio.run(run), options.seconds, time.process_time() - before)
+        before, start = time.process_time(), time.monotonic() + 1
+        lecture = Lecture(address, start, start + options.seconds, batched=not options.apart)
+        hold(lecture, server.pid, options.students, options.hog)
+        report(lecture, time.process_time() - before)
 
 
 if __name__ == "__main__":

@@ -25,6 +25,9 @@ class Limits:
     held_numbers: int = 40_000_000
     # Estimated seconds of computing on one core.
     seconds: float = 30.0
+    # Experiments in one POST /batch, and the estimated seconds that it gives to all of them.
+    batch_requests: int = 16
+    batch_seconds: float = 0.015
 
 
 LIMITS = Limits()

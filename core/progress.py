@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Protocol
 
 from core.limits import LIMITS
@@ -52,6 +53,34 @@ def part(start: float, end: float) -> Iterator[None]:
         yield
     finally:
         _span.reset(token)
+
+
+class Overdrawn(BaseException):
+    """More work was announced than an allowance had left. Nothing inside the work catches it."""
+
+
+@contextmanager
+def allowance(seconds: float) -> Iterator[None]:
+    """Work inside the block may announce this much in all. A claim past that raises Overdrawn."""
+    with watched(_Allowance(seconds, _listener.get())):
+        yield
+
+
+@dataclass
+class _Allowance:
+    left: float
+    outer: Listener | None
+
+    def expect(self, seconds: float) -> None:
+        self.left -= seconds
+        if self.left < 0:
+            raise Overdrawn
+        if self.outer:
+            self.outer.expect(seconds)
+
+    def reach(self, done: float | None) -> None:
+        if self.outer:
+            self.outer.reach(None)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
+from pydantic_core import to_json
 
 from app.store import Store
 from app.work.route import add_job_route
@@ -14,11 +15,18 @@ from core.settings.evaluation import Experiment
 router = APIRouter(tags=["experiments"])
 
 
-def _run(name: str, request: BaseModel, store: Store) -> Response:
-    run = EXPERIMENTS[name].run
+def result_of(name: str, request: BaseModel, store: Store) -> bytes:
+    """An experiment's answer, as JSON."""
     rows = [rows_of(request, store)] if isinstance(request, Experiment) else []
-    result = run(request, *rows)
-    return Response(result.model_dump_json(), media_type="application/json")
+    return to_json(EXPERIMENTS[name].run(request, *rows))
+
+
+def json_response(body: bytes) -> Response:
+    return Response(body, media_type="application/json")
+
+
+def _run(name: str, request: BaseModel, store: Store) -> Response:
+    return json_response(result_of(name, request, store))
 
 
 for name, entry in EXPERIMENTS.items():

@@ -8,7 +8,7 @@ import pytest
 from core.experiments.common import check_response
 from core.limits import LIMITS
 from core.messages import Refusal
-from core.progress import claim
+from core.progress import Overdrawn, allowance, claim
 
 LIGHT = {"model": {"degree": 0}, "predict_at": []}
 RIDGE = {"penalty": "ridge", "lambda": 1}
@@ -35,6 +35,7 @@ REQUESTS = {
         lambda n: {"resamples": n, "sweep": {"over": "degree", "values": [1]}},
     ),
     "epochs": ("/fit", lambda n: {"model": {"descent": {"epochs": n}}}),
+    "batch_requests": ("/batch", lambda n: {"requests": [{}] * n}),
     "magnitude": (
         "/fit",
         lambda v: LIGHT | {"data": {"source": "inline", "x": [0, 1, v], "y": [1, 2, 3]}},
@@ -47,6 +48,7 @@ TESTED_BY_NAME = {
     "response_numbers",
     "held_numbers",
     "seconds",
+    "batch_seconds",
 }
 
 
@@ -91,6 +93,13 @@ def test_held_numbers(client):
     model = {"kind": "random_features", "size": 100, "descent": {"epochs": 1}}
     rows = LIMITS.held_numbers // 100 + 1
     assert "memory" in client.refusal("/fit", data={"n": rows}, model=model)["msg"]
+
+
+def test_batch_seconds():
+    with allowance(LIMITS.batch_seconds):
+        claim(LIMITS.batch_seconds, "")
+        with pytest.raises(Overdrawn):
+            claim(1e-9, "")
 
 
 def test_seconds(client):

@@ -41,7 +41,15 @@ class Lab:
         if not request.url.startswith((self.server, "data:", "blob:")):
             self.faults.append(f"A request left the origin: {request.url}")
         if request.method == "POST":
-            self.sent.append(request.url.removeprefix(self.server))
+            self.sent += [name for name, _ in self.asks(request)]
+
+    def asks(self, request):
+        """The endpoint and body of each thing that a request asks for."""
+        name = request.url.removeprefix(self.server)
+        body = request.post_data_json if "json" in request.headers["content-type"] else None
+        if name == "batch":
+            return [(ask["experiment"], ask["request"]) for ask in body["requests"]]
+        return [(name, body)]
 
     def go(self, fragment="", path=""):
         self.page.goto(f"{self.server}{path}{'#' if fragment else ''}{fragment}")

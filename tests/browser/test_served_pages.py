@@ -16,11 +16,12 @@ def test_an_example_runs_from_the_api_page(open_lab):
 def test_the_load_benchmark_asks_what_the_lab_asks(lab):
     def note(request):
         if request.method == "POST":
-            sent.append((request.url.removeprefix(lab.server), request.post_data_json))
+            sent.append(lab.asks(request))
 
     sent = []
     lab.page.on("request", note)
     mirrored = lab_requests(seed=7, degree=5, lam=0.02)
     lab.set({block: mirrored[0][1][block] for block in ("data", "model", "split")})
-    assert [ask for ask in sent if ask not in mirrored] == []
-    assert [ask for ask in mirrored if ask not in sent] == []
+    (batch,) = sent
+    assert [ask for ask in batch if ask not in mirrored] == []
+    assert [ask for ask in mirrored if ask not in batch] == []

@@ -1,14 +1,29 @@
 import json
+import math
+import re
 
 import pytest
 from playwright.sync_api import expect
 
 
+def intercept(lab, endpoint, handle, times=math.inf):
+    """Handle the first requests that ask this endpoint, alone or in a batch."""
+    handled = []
+
+    def route(route):
+        if endpoint in dict(lab.asks(route.request)) and len(handled) < times:
+            handled.append(route)
+            handle(route)
+        else:
+            route.continue_()
+
+    lab.page.route(re.compile(f"/(batch|{endpoint})$"), route)
+    return handled
+
+
 def hold(lab, endpoint):
-    """Keep requests to an endpoint waiting, in the order that they were sent."""
-    held = []
-    lab.page.route(f"{lab.server}{endpoint}", lambda route: held.append(route))
-    return held
+    """Keep them waiting, in the order that they were sent."""
+    return intercept(lab, endpoint, lambda route: None)
 
 
 def until(lab, condition):
@@ -19,8 +34,8 @@ def until(lab, condition):
     pytest.fail("It never happened.")
 
 
-def degrees(held):
-    return [route.request.post_data_json["model"]["degree"] for route in held]
+def degrees(lab, held):
+    return [dict(lab.asks(route.request))["fit"]["model"]["degree"] for route in held]
 
 
 def test_the_last_position_wins_over_late_answers(lab):
@@ -29,7 +44,7 @@ def test_the_last_position_wins_over_late_answers(lab):
         (window.drawn ??= new Set()).add(panels.fit.shown.answers.fit.model.degree))""")
     for degree in (2, 12, 5):
         lab.slider("Degree").fill(str(degree))
-        until(lab, lambda wanted=degree: wanted in degrees(held))
+        until(lab, lambda wanted=degree: wanted in degrees(lab, held))
     for route in reversed(held):
         route.continue_()
         lab.page.wait_for_timeout(100)
@@ -47,7 +62,7 @@ def test_one_request_is_in_flight_and_the_latest_goes_next(lab):
     until(lab, lambda: len(held) == 2)
     held[1].continue_()
     lab.settle()
-    assert degrees(held) == [1, 5]
+    assert degrees(lab, held) == [1, 5]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +92,7 @@ def test_a_refusal_stands_by_its_control_and_the_picture_stays(lab, change, path
 def test_a_busy_server_is_asked_again_without_a_fuss(lab):
     lab.expects_refusals = True
     busy = {"status": 503, "headers": {"Retry-After": "0"}, "json": {}}
-    lab.page.route(f"{lab.server}fit", lambda route: route.fulfill(**busy), times=2)
+    intercept(lab, "fit", lambda route: route.fulfill(**busy), times=2)
     lab.sent.clear()
     lab.set({"model.degree": 2})
     assert lab.sent.count("fit") == 3
@@ -87,11 +102,25 @@ def test_a_busy_server_is_asked_again_without_a_fuss(lab):
 
 def test_a_lost_connection_can_be_tried_again(lab):
     lab.expects_refusals = True
-    lab.page.route(f"{lab.server}fit", lambda route: route.abort(), times=1)
+    intercept(lab, "fit", lambda route: route.abort(), times=1)
     lab.set({"model.degree": 2})
     expect(lab.panel("fit")).to_contain_text("cannot be reached")
     lab.panel("fit").get_by_role("button", name="Try again").click()
     expect(lab.page.locator(".failed")).to_have_count(0)
+
+
+def test_what_a_batch_leaves_out_is_asked_alone(lab):
+    def without_the_path(route):
+        names = [name for name, _ in lab.asks(route.request)]
+        results = route.fetch().json()["results"]
+        results[names.index("regularization-path")] = None
+        route.fulfill(json={"results": results})
+
+    intercept(lab, "fit", without_the_path, times=1)
+    lab.sent.clear()
+    lab.set({"model.degree": 2})
+    assert (lab.sent.count("fit"), lab.sent.count("regularization-path")) == (1, 2)
+    assert lab.evaluate("panels.path.shown.answers.path.terms") == ["x", "x^2"]
 
 
 def test_an_error_at_the_end_of_a_stream_is_shown(lab):

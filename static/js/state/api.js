@@ -1,11 +1,13 @@
 /** Every call to the server. */
 
+import { batching } from "./batch.js";
+
 const ROOT = new URL("../../../", import.meta.url);
 const LINES = "application/x-ndjson";
 const MOST_TRIES = 8;
 const KEPT_ANSWERS = 80;
 const KEPT_CHARACTERS = 20e6;
-/** Other requests give a fit this long to itself, since it is what the eye follows. */
+/** Other answers give a fit this long to itself, since it is what the eye follows. */
 const HEAD_START_MS = 80;
 
 /** A request that got no answer. Status 0 means that the server was not reached. */
@@ -80,7 +82,7 @@ export function post(path, body, signal, accept = "*/*") {
  * @param {Watcher} watcher
  * @returns {Promise<[unknown, number]>}
  */
-async function compute({ endpoint, body }, signal, watcher) {
+async function compute({ endpoint, body }, signal, watcher = () => {}) {
   for (let tries = 1; ; tries++) {
     const response = await post(endpoint, body, signal, `${LINES}, application/json`);
     if (!response.body || !response.headers.get("Content-Type")?.startsWith(LINES)) {
@@ -102,6 +104,8 @@ async function compute({ endpoint, body }, signal, watcher) {
     await backOff(error.retry_after, tries);
   }
 }
+
+const together = batching(compute);
 
 /** Recent answers, oldest first. @type {Map<string, {answer: any, size: number}>} */
 const kept = new Map();
@@ -156,10 +160,14 @@ function launch(request, key) {
   /** @type {Set<Watcher>} */
   const watchers = new Set();
   const run = async () => {
-    if (endpoint !== "fit") await headStart;
     const tell = (/** @type {Progress} */ progress) =>
       watchers.forEach((watcher) => watcher(progress));
-    const [answer, size] = await compute(request, control.signal, tell).catch((error) => {
+    const found = async () => {
+      const early = await together(request, key.length, control.signal);
+      if (endpoint !== "fit") await headStart;
+      return early ?? compute(request, control.signal, tell);
+    };
+    const [answer, size] = await found().catch((error) => {
       control.signal.throwIfAborted();
       throw error instanceof Refusal ? error : failure(0, "The server's answer was cut short.");
     });

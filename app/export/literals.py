@@ -19,7 +19,8 @@ _SPELLED_OUT = {
     "relu": "np.maximum({}, 0)",
 }
 _NAMES = {operation: name for name, operation in FUNCTIONS.items()}
-_CONSTANTS: dict[object, str] = {value: f"np.{name}" for name, value in CONSTANTS.items()}
+_CONSTANTS = {repr(value): f"np.{name}" for name, value in CONSTANTS.items()}
+_NOT_FINITE = {"inf": "np.inf", "-inf": "-np.inf", "nan": "np.nan"}
 
 
 def literal(value: Any) -> str:
@@ -49,17 +50,26 @@ def comment(text: str, indent: int = 0) -> str:
 
 def numpy_code(formula: Formula) -> str:
     """A formula as an expression in the rows X, written from its parsed steps, not its text."""
-    stack: list[ast.expr] = []
+    # Beside each part's code stands its value, if that does not depend on X.
+    stack: list[tuple[ast.expr, float | None]] = []
     for step in formula.steps:
+        value = None
         if isinstance(step, Operation):
-            stack.append(_applied(step, [stack.pop() for _ in step.partials][::-1]))
+            parts, values = zip(*[stack.pop() for _ in step.partials][::-1], strict=True)
+            code = _applied(step, list(parts))
+            if None not in values:
+                with np.errstate(all="ignore"):
+                    value = float(step.value(*values))
         elif isinstance(step, Variable):
-            stack.append(_expression(f"X[:, {step.index}]"))
+            code = _expression(f"X[:, {step.index}]")
         else:
-            stack.append(_expression(_CONSTANTS.get(step, repr(step))))
-    code = ast.unparse(stack[0])
-    varies = any(isinstance(step, Variable) for step in formula.steps)
-    return code if varies else f"np.full(len(X), {code})"
+            assert isinstance(step, float)
+            code, value = _expression(_CONSTANTS.get(repr(step), repr(step))), step
+        # Python's own floats would raise an error at 1/0 and 10^400, where numpy's do not.
+        special = _NOT_FINITE.get(repr(value))
+        stack.append((_expression(special) if special else code, value))
+    ((code, value),) = stack
+    return ast.unparse(code) if value is None else f"np.full(len(X), {ast.unparse(code)})"
 
 
 def _applied(operation: Operation, arguments: list[ast.expr]) -> ast.expr:

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from app.export.kinds import BASIS_CODE
 from app.export.literals import numpy_code
 from core.arrays import Ints
 from core.data.dataset import Dataset
-from core.messages import Refusal
 from core.models.bases.family import numeric_inputs
 from core.models.parsing import parse
 from core.settings.model import Model
@@ -16,14 +16,6 @@ from core.sweep.design import Design, width_of
 from core.sweep.plan import Plan
 from core.sweep.run import stack_of
 
-# Each is defined in templates/bases.py.jinja.
-_BASIS_CODE = {
-    "spline": "Splines(size)",
-    "fourier": "Waves(size)",
-    "gaussian": "Bumps(size)",
-    "random_features": "Ramps(size, seed={seed})",
-    "pca": 'SignedPCA(size, svd_solver="full")',
-}
 # Up to this condition number of the columns, scikit-learn's iterative solvers reach 1e-6 quickly.
 _WELL_CONDITIONED = 60
 _ILL_CONDITIONED, _DEPENDENT = 1e8, 1e13
@@ -38,34 +30,6 @@ _LEAST_SQUARES = "LinearRegression(tol=1e-13)"
 class Step:
     code: str
     reason: str
-
-
-def check_exportable(model: Model, *loc: str | int) -> None:
-    if model.kind == "formula":
-        raise Refusal(
-            "scikit-learn has no model that fits the parameters of a nonlinear formula, so there "
-            "is no script for it. Use typed terms or another kind of model, or fit the formula "
-            "with SciPy's least_squares.",
-            *loc,
-            "kind",
-            code="no_such_model",
-        )
-    if model.kind == "network":
-        raise Refusal(
-            "scikit-learn has no model like this network: its MLP starts and steps differently, "
-            "and would give other numbers. Choose another kind of model to get a script.",
-            *loc,
-            "kind",
-            code="no_such_model",
-        )
-    if model.descent:
-        raise Refusal(
-            "scikit-learn has no model that runs gradient descent as Fitscope does, so a script "
-            "would give other numbers. Leave out descent to export the exact fit.",
-            *loc,
-            "descent",
-            code="no_such_model",
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +103,7 @@ class Pipeline:
 
     @property
     def steps(self) -> list[Step]:
-        if self.model.kind in _BASIS_CODE:
+        if self.model.kind in BASIS_CODE:
             tolerance = "atol=1e-9"
         else:
             tolerance = "rtol=1e-10" if self.has_powers and self.center else ""
@@ -165,8 +129,8 @@ class Pipeline:
         mixed = numeric < len(self.data.inputs)
         if model.kind == "terms":
             return [Step("FunctionTransformer(typed_terms)", "One column for each typed term.")]
-        if model.kind in _BASIS_CODE and numeric:
-            basis = _BASIS_CODE[model.kind].format(seed=model.seed)
+        if model.kind in BASIS_CODE and numeric:
+            basis = BASIS_CODE[model.kind].format(seed=model.seed)
             if mixed:
                 code = f"beside_indicators(make_pipeline({self._scaler()}, {basis}))"
                 return [Step(code, "Standardize the numeric inputs, and make columns of them.")]

@@ -9,7 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from app.export import literals
 from app.export.experiments import OUTLINES, Outline
-from app.export.pipelines import Pipeline, check_exportable
+from app.export.kinds import require_exportable
+from app.export.pipelines import Pipeline
 from core.data.dataset import Dataset
 from core.experiments.catalog import EXPERIMENTS
 from core.limits import LIMITS
@@ -18,7 +19,7 @@ from core.models.bases import fourier
 from core.models.bases.family import numeric_inputs
 from core.progress import claim
 from core.settings.evaluation import Experiment
-from core.settings.model import KINDS, Model
+from core.settings.model import KINDS
 from core.sweep.plan import Plan
 
 _SECONDS_FOR_CODE, _SECONDS_PER_NUMBER = 0.01, 2e-6
@@ -55,7 +56,7 @@ _TEMPLATES.globals.update(KINDS=KINDS, PERIOD=fourier.PERIOD)
 
 def write_script(experiment: str, request: Experiment, data: Dataset) -> str:
     """The experiment runs first: its refusals apply, and its notes shape the script."""
-    _check_models(request)
+    require_exportable(request)
     draws_its_rows = experiment == "biasvar" and data.truth is not None
     _claim_room(0 if draws_its_rows else data.x.size + data.y.size)
     result = EXPERIMENTS[experiment].run(request.model_copy(update={"picture": False}), data)
@@ -84,16 +85,6 @@ def write_script(experiment: str, request: Experiment, data: Dataset) -> str:
     return _render(
         "script", context | {"code": code, "imports": imports, "used": used, "table": rows}
     )
-
-
-def _check_models(request: Experiment) -> None:
-    sweep = getattr(request, "sweep", None)
-    values = (sweep and sweep.values) or []
-    listed = {k: value for k, value in enumerate(values) if isinstance(value, Model)}
-    if not listed:
-        check_exportable(request.model, "model")
-    for k, model in listed.items():
-        check_exportable(model, "sweep", "values", k)
 
 
 def _claim_room(numbers: int) -> None:

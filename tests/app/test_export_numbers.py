@@ -70,6 +70,11 @@ def test_every_function_of_the_formula_language(client):
     agree(client, "fit", data={"range": [0.2, 0.9]}, model=model)
 
 
+@pytest.mark.parametrize("term", ["x + 1/(1/0)", "x*atan(-10^400)", "x/1e999", "x*((-8)^0.5)^0"])
+def test_a_constant_that_is_not_finite_inside_a_term(client, term):
+    agree(client, "fit", model={"kind": "terms", "terms": ["x^2", term]})
+
+
 YEARS, CELSIUS = np.arange(2000, 2021), np.array([10.1, 12.3, 15.2, 18.7, 21.4, 25.9])
 EVEN = np.linspace(0, 1, 21)
 ONE_TO_SIX = np.arange(1, 7)

@@ -9,6 +9,7 @@ import pytest
 
 from app.export import script as writer
 from core.limits import Limits
+from core.settings.model import KINDS
 from tests.exported import agree, assert_close, exported, inline, run
 
 NAMES = [
@@ -135,6 +136,16 @@ def test_models_that_scikit_learn_lacks(client, request_, loc):
     assert problem["msg"].startswith("scikit-learn has no model")
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_script_gives_the_numbers_of_its_kind_or_there_is_none(client, kind):
+    request = {"model": {"kind": kind}}
+    response = client.post("/export/python", json={"request": request})
+    if response.is_success:
+        agree(client, "fit", **request)
+    else:
+        assert response.json()["detail"][0]["type"] == "no_such_model"
+
+
 @pytest.mark.parametrize(
     ("experiment", "request_"),
     [
@@ -168,6 +179,11 @@ def test_the_inner_request_is_refused_like_the_real_one(client, experiment, requ
 )
 def test_a_malformed_export(client, body, field):
     assert client.refusal("/export/python", **body)["loc"] == ["body", field]
+
+
+def test_a_block_that_is_no_object_is_refused_in_json_words(client):
+    for body in ({"request": 3}, {"request": {"model": []}}):
+        assert client.refusal("/export/python", **body)["msg"].endswith("a JSON object, in { }.")
 
 
 def test_too_much_data_to_carry(client, monkeypatch):

@@ -21,6 +21,7 @@ _PLAIN = {
     "extra_forbidden": "is not a known field. Check its spelling, or leave it out",
     "finite_number": "is NaN or infinite. Give a finite number, or null for a missing value",
     "missing": "is missing",
+    "model_type": "must be a JSON object, in { }",
 }
 # What the framework says by itself.
 _TERSE = {

@@ -1,6 +1,7 @@
 """The list of lessons, and each lesson's page."""
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
 
 from app.config import Config
 from app.launch import CannotStart
@@ -22,6 +23,12 @@ def check_folder(config: Config) -> None:
 @router.get("/lessons")
 def lesson_list(request: Request) -> Response:
     return page(request, "lessons.html", library=lessons_of(request))
+
+
+@router.get("/lessons/")
+async def shortened_address() -> Response:
+    """What is left of a lesson's address once its name is deleted."""
+    return RedirectResponse("../lessons", 308)
 
 
 @router.get("/lessons/{name}")

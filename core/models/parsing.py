@@ -65,7 +65,8 @@ def _check_spelling(tokens: list[str]) -> None:
         if ends_value and starts_value:
             if left in FUNCTIONS:
                 raise _Mistake(f"{left} needs brackets. Write {left}({right}).")
-            raise _Mistake(f"a sign is missing. To multiply, write {left}*{right}")
+            product = "*".join("(…)" if side in _SYMBOLS else side for side in (left, right))
+            raise _Mistake(f"a sign is missing. To multiply, write {product}.")
     if tokens.count("(") != tokens.count(")"):
         raise _Mistake('the brackets do not match. Give every "(" its ")".')
 

@@ -68,6 +68,7 @@ def test_an_unknown_lesson_leads_to_the_list(client):
     assert response.status_code == 404
     assert "&lt;b&gt;none" in response.text
     assert 'href="../lessons/ridge"' in response.text
+    assert client.get("/lessons/", follow_redirects=True).url.path == "/lessons"
 
 
 def test_a_folder_adds_replaces_and_follows_edits(make_client, folder):

@@ -50,6 +50,7 @@ def test_what_is_undefined_or_huge_is_nan(text):
     [
         ("2x", "2*x"),
         ("2(x + 1)", "2*("),
+        ("(x + 1)(x - 1)", "(…)*(…)"),
         ("x(x + 1)", "x*("),
         ("sin x", "sin(x)"),
         ("sin", "sin(x)"),

@@ -1,5 +1,6 @@
 """POST /qr."""
 
+from dataclasses import replace
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
@@ -23,6 +24,13 @@ def test_a_link_that_no_code_holds_is_refused(client, link):
     response = client.post("/qr", json={"link": link})
     assert response.status_code == 422
     assert "too long for a QR code" in response.json()["detail"][0]["msg"]
+
+
+def test_a_long_link_waits_with_other_slow_work(client):
+    for lane in client.app.state.lanes.all:
+        lane.rules = replace(lane.rules, patience=600, places=0 if lane.rules.niceness else 1)
+    assert client.post("/qr", json={"link": "x" * 100}).status_code == 200
+    assert client.post("/qr", json={"link": "x" * MOST_BYTES}).status_code == 503
 
 
 @pytest.mark.parametrize("body", ["{}", '{"link": ""}', '{"link": 3}', '{"link": "\\ud800"}'])

@@ -1,9 +1,7 @@
 """Reading lesson files, the claim language, and the lessons' routes."""
 
 import json
-import re
 from html.parser import HTMLParser
-from pathlib import Path
 
 import pytest
 
@@ -14,17 +12,16 @@ from app.lessons.offers import FIGURES
 from app.lessons.prose import paragraphs
 from app.lessons.schema import Mistake
 from app.routes.catalog import setting_paths
+from tests.manual import ROOT, codes, examples, write_lessons
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "writing-lessons.md").read_text(encoding="utf-8")
-EXAMPLE = re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1]
+GUIDE = (ROOT / "docs" / "writing-lessons.md").read_text(encoding="utf-8")
+(EXAMPLE,) = codes("lesson")
 BUILTIN = library(None, setting_paths())
 
 
 @pytest.fixture
 def folder(tmp_path):
-    (tmp_path / "lessons").mkdir()
-    (tmp_path / "lessons" / "20-noise.toml").write_text(EXAMPLE, encoding="utf-8")
-    return tmp_path / "lessons"
+    return write_lessons(tmp_path)
 
 
 @pytest.fixture
@@ -46,7 +43,7 @@ def test_there_are_nineteen_lessons_and_every_step_has_claims():
 
 
 def test_the_guides_cover_every_figure_and_lesson():
-    teaching = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+    teaching = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
     assert [name for name in FIGURES if f"`{name}`" not in GUIDE] == []
     titles = [f"{k} {lesson.title}" for k, lesson in enumerate(BUILTIN.lessons.values(), 1)]
     assert [title for title in titles if title not in teaching] == []
@@ -127,6 +124,12 @@ def test_a_mistake_is_reported_with_its_file_and_field(folder, old, new, field, 
     assert mistake.startswith(f"20-noise.toml: {field}")
     assert words in mistake
     assert list(found.lessons) == list(BUILTIN.lessons)
+
+
+@examples("lesson mistake")
+def test_the_guides_mistake_is_reported_as_it_shows(folder, code):
+    (folder / "20-noise.toml").write_text(f"{EXAMPLE}\nmodel.degree = 31", encoding="utf-8")
+    assert library(folder, setting_paths()).mistakes == [code]
 
 
 def test_mistakes_are_logged_at_the_start_and_listed(make_client, folder, caplog):

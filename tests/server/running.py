@@ -4,14 +4,12 @@ import re
 import socket
 import subprocess
 import time
-from pathlib import Path
 from urllib.parse import urljoin
 
 import httpx
 
 from benchmarks.server import COMMAND, environment
 
-ROOT = Path(__file__).parents[2]
 LINE = b"x,y\n" + b"".join(b"%d,%d\n" % (x, 3 * x + 1) for x in range(20))
 
 

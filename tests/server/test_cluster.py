@@ -2,54 +2,22 @@
 
 import glob
 import os
-import shutil
 import signal
 import subprocess
-import tempfile
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
-import httpx
 import pytest
 
 from benchmarks.server import Server
 from tests.server.running import (
-    ROOT,
-    answers,
     do_the_main_job,
     eventually,
     fit_line,
     free_port,
     upload,
 )
-
-# Neither PostgreSQL nor nginx's workers run as root.
-AS_USER = {"user": "nobody", "extra_groups": []} if os.name == "posix" and not os.geteuid() else {}
-
-
-def program(name, *places):
-    found = shutil.which(name, path=os.pathsep.join([*places, os.environ["PATH"]]))
-    if not found and not os.environ.get("CI"):
-        pytest.skip(f"{name} is not installed")
-    assert found, f"{name} is not installed"
-    return found
-
-
-@contextmanager
-def scratch():
-    with tempfile.TemporaryDirectory() as folder:
-        if AS_USER:
-            shutil.chown(folder, AS_USER["user"])
-        yield Path(folder)
-
-
-@contextmanager
-def service(command, folder, stop):
-    with subprocess.Popen(command, cwd=folder, **AS_USER) as process:
-        try:
-            yield
-        finally:
-            process.send_signal(stop)
+from tests.server.services import AS_USER, nginx, program, scratch, service, upstream
 
 
 @pytest.fixture
@@ -82,27 +50,8 @@ def replicas(database_url):
 @pytest.fixture
 def proxy(replicas):
     """A client of nginx, which serves the replicas under /class/ and takes that prefix off."""
-    nginx, address = program("nginx", "/usr/sbin"), f"127.0.0.1:{free_port()}"
-    with scratch() as folder:
-        text = (ROOT / "deploy" / "nginx.conf").read_text()
-        for shipped, here in {
-            "/tmp/": f"{folder}/",
-            "listen 8080": f"listen {address}",
-            "location / ": "location /class/ ",
-            "fitscope-1:8000": replicas[0].http.base_url.netloc.decode(),
-            "fitscope-2:8000": replicas[1].http.base_url.netloc.decode(),
-        }.items():
-            assert shipped in text
-            text = text.replace(shipped, here)
-        (folder / "nginx.conf").write_text(text)
-        command = [nginx, "-e", "stderr", "-c", folder / "nginx.conf", "-g", "daemon off;"]
-        url = f"http://{address}/class/"
-        with (
-            service(command, folder, signal.SIGTERM),
-            httpx.Client(base_url=url, trust_env=False, timeout=300) as http,
-        ):
-            eventually(lambda: answers(f"{url}healthz"))
-            yield http
+    with nginx("/class/", {"location / ": "location /class/ "} | upstream(*replicas)) as http:
+        yield http
 
 
 def test_replicas_share_uploads_and_the_class_outlives_one(replicas, proxy):

@@ -1,24 +1,12 @@
-"""Settings, the number of workers, and the folders of compiled kernels."""
+"""The number of workers, and the folders of compiled kernels."""
 
 import os
-import re
 
 import pytest
 
 from app.config import Config
 from app.launch import kernels
 from app.launch.cores import default_workers
-from tests.server.running import ROOT
-
-
-def test_the_documented_settings_are_the_real_ones():
-    text = (ROOT / "docs" / "deployment.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| `FITSCOPE_(\w+)` \| (.*?) ?\| (.*) \|$", text, re.MULTILINE)
-    assert [name.lower() for name, *_ in rows] == list(Config.model_fields)
-    for (_, default, meaning), field in zip(rows, Config.model_fields.values(), strict=True):
-        assert meaning == field.description
-        if not field.default_factory:
-            assert default == (f"`{field.default}`" if field.default else "")
 
 
 @pytest.mark.parametrize(

@@ -1,37 +1,41 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""Every example in the manual has a test, and what the manual names is there."""
 
-import os
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
-from tests.server.running import ROOT
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-ADDRESS = "http://127.0.0.1:8000"
-EXAMPLES = [
-    pytest.param(language, code, id=f"{page.name}-{number}")
-    for page in PAGES
-    for number, (language, code) in enumerate(
-        re.findall(r"^```(sh|bash|python)\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
-    )
-    if ADDRESS in code
-]
+from app.config import Config
+from tests.manual import ALL, KINDS, PAGES, ROOT, codes, examples, found_in
 
 
-@pytest.mark.parametrize(("language", "code"), EXAMPLES)
-def test_an_example_that_calls_the_api(server, tmp_path, language, code):
-    rows = "".join(f"0{k}/0{k + 1}/2024,{k % 3},{k * k}\n" for k in range(1, 9))
-    (tmp_path / "lab3.csv").write_text("day,grade,mark\n" + rows)
-    code = code.replace(ADDRESS, server.url.rstrip("/")).replace("curl ", "curl --fail-with-body ")
-    command = [sys.executable, "-c", code] if language == "python" else ["sh", "-ec", code]
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"PATH": path, "no_proxy": "127.0.0.1", "NO_PROXY": "127.0.0.1"}
-    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
+def source_of(*folders):
+    files = [file for folder in folders for file in (ROOT / folder).rglob("*.py")]
+    return "".join(file.read_text("utf-8") for file in files)
+
+
+def uncovered(found):
+    return [(one.page, one.code) for one in found if one.must_run and not one.kind]
+
+
+def test_every_block_and_command_is_of_a_kind_that_a_test_runs():
+    assert uncovered(ALL) == [], "Add a kind to tests/manual.py, and a test that runs it."
+    tests = source_of("tests")
+    assert [kind for kind in KINDS if not re.search(rf'(examples|codes)\("{kind}"\)', tests)] == []
+    assert [kind for kind in KINDS if not codes(kind)] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```sh\nmake all\n```",
+        "```python\nprint(1)\n```",
+        "    scripts/test\n    make all",
+        "- In a list:\n\n      make all",
+        "| a |\n|---|\n| `npm run build` |",
+    ],
+)
+def test_a_new_example_is_noticed(text):
+    assert len(uncovered(found_in("new.md", text))) == 1
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -44,3 +48,41 @@ def test_links_lead_to_files(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_files_that_are_named_exist():
+    assert [name for name in codes("file") if not any(ROOT.glob(name.rstrip("/")))] == []
+
+
+def test_the_settings_that_are_named_are_read():
+    settings = {f"FITSCOPE_{name.upper()}" for name in Config.model_fields}
+    settings |= set(re.findall(r'environ\.get\("(\w+)"', source_of("tests", "benchmarks")))
+    assert {code.partition("=")[0] for code in codes("setting")} <= settings
+
+
+def test_the_table_of_settings_is_the_real_one():
+    text = (ROOT / "docs" / "deployment.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `FITSCOPE_(\w+)` \| (.*?) ?\| (.*) \|$", text, re.MULTILINE)
+    assert [name.lower() for name, *_ in rows] == list(Config.model_fields)
+    for (_, default, meaning), field in zip(rows, Config.model_fields.values(), strict=True):
+        assert meaning == field.description
+        if not field.default_factory:
+            assert default == (f"`{field.default}`" if field.default else "")
+
+
+def test_every_code_of_a_note_is_explained():
+    notes = set(re.findall(r'(?:Note|Question)\(\s*code="(\w+)"', source_of("core")))
+    assert len(notes) > 20
+    assert notes - {example.code for example in ALL} == set()
+
+
+@examples("check")
+def test_a_check_is_one_that_ci_runs(code):
+    """To run it here would be to run it twice, or without end."""
+    steps = "".join((ROOT / name).read_text() for name in (".ci/run", "scripts/check"))
+    assert code == ".ci/run" or re.search(rf"{code}( &)?$", steps.replace(" --silent", ""), re.M)
+
+
+@examples("part of the suite")
+def test_a_part_of_the_suite_is_there(code):
+    assert any(ROOT.glob(code.split()[-1]))

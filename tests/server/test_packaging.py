@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.server import Server
-from tests.server.running import ROOT, do_the_main_job, free_port
+from tests.manual import ROOT, codes
+from tests.server.running import do_the_main_job, free_port
 
 pytestmark = pytest.mark.packaging
 USER = 10001
@@ -26,27 +27,44 @@ def nothing_inherited(monkeypatch):
             monkeypatch.delenv(name)
 
 
-def test_the_wheel_and_the_git_url(tmp_path):
-    def call(*command):
-        subprocess.run(command, cwd=tmp_path, check=True)
+def test_a_fresh_clone_then_the_wheel_and_the_git_url(tmp_path):
+    """One test, so that the libraries are installed once."""
 
-    def serve():
-        env = os.environ | {"FITSCOPE_DATA_DIR": "data", "FITSCOPE_PORT": "0"}
-        with Server(command=programs / "fitscope", popen={"cwd": tmp_path, "env": env}) as server:
+    def call(command, folder=tmp_path):
+        subprocess.run(command, shell=True, cwd=folder, env=activated, check=True)
+
+    def serve(command, folder=tmp_path):
+        popen = {"cwd": folder, "env": activated}
+        with Server("-c", f"exec {command}", command="sh", popen=popen) as server:
             do_the_main_job(server.http)
             return server.log
 
-    programs = tmp_path / "venv" / "bin"
-    # A student's own files must not hide the packages of the same name.
+    clone = tmp_path / "clone"
+    activated = os.environ | {
+        "PATH": f"{clone}/.venv/bin{os.pathsep}{os.defpath}",
+        "PYTHON": sys.executable,
+        "PIP_CONSTRAINT": str(ROOT / "constraints.txt"),
+        "BROWSER": "true",
+        "FITSCOPE_DATA_DIR": str(tmp_path / "data"),
+        "FITSCOPE_PORT": "0",
+        "FITSCOPE_WORKERS": "1",
+    }
+    call(f"git clone --quiet {ROOT.as_uri()} clone")
+    (first_start,) = codes("first start")
+    assert "Compiling" in serve(first_start, clone)
+    for command in codes("install"):
+        call(command, clone)
+
+    # From here on there is no source, and a student's own files must not hide the packages.
+    for package in ("app", "core", "static", "templates"):
+        shutil.rmtree(clone / package)
     for name in ("app.py", "core.py"):
         (tmp_path / name).write_text("raise SystemExit('shadowed')")
-    call(sys.executable, "-m", "build", "--outdir", "dist", ROOT)
-    call(sys.executable, "-m", "venv", "venv")
-    install = [programs / "pip", "install", "--quiet", "--constraint", ROOT / "constraints.txt"]
-    call(*install, *tmp_path.glob("dist/*.whl"))
-    assert "Compiling" in serve()
-    call(*install, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
-    assert "Compiling" not in serve()
+    subprocess.run([sys.executable, "-m", "build", "--outdir", tmp_path / "dist", ROOT], check=True)
+    call("pip install --force-reinstall --no-deps dist/*.whl")
+    serve("fitscope")
+    call(f"pip install --force-reinstall --no-deps git+{ROOT.as_uri()}")
+    assert "Compiling" not in serve("fitscope")
 
 
 class Replay:

@@ -7,6 +7,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
+from core.recent import forget
+
 Answer = TypeVar("Answer")
 
 
@@ -14,6 +16,7 @@ def best_time(call: Callable[[], Answer], patience: float = 1.0) -> tuple[float,
     """The shortest of as many runs as fit in `patience` seconds, and the answer."""
     best, spent, runs = float("inf"), 0.0, 0
     while spent < patience and runs < 300:
+        forget()
         start = time.perf_counter()
         answer = call()
         took = time.perf_counter() - start

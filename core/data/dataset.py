@@ -8,6 +8,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.messages import Note
 from core.models.inputs import Inputs
+from core.recent import SMALL
 from core.settings.fields import Task
 
 
@@ -59,3 +60,8 @@ class Dataset:
     drawn_truth: Truth | None = None
     """A truth that is only drawn, beside rows that did not all come from it."""
     notes: tuple[Note, ...] = ()
+
+    @property
+    def recurs(self) -> bool:
+        """Whether these very rows are remembered, and so serve further requests."""
+        return self.truth is not None and self.x.size <= SMALL

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from core.limits import LIMITS
 from core.messages import Refusal, counted, listing
 from core.models.inputs import Input
 from core.models.operations import CONSTANTS
+from core.recent import SMALL, remembered
 from core.settings.data import Generated
 from core.settings.fields import Task
 
@@ -87,6 +88,7 @@ GENERATORS: dict[str, Generator] = {
 }  # fmt: skip
 
 
+@remembered(lambda data: data.n * _inputs(data) <= SMALL)
 def generate(data: Generated) -> Dataset:
     """One sample, with the truth behind it.
 
@@ -95,13 +97,8 @@ def generate(data: Generated) -> Dataset:
     """
     generator = _generator(data.function)
     _check_settings(data, generator)
-    inputs = data.inputs or generator.inputs
-    if data.correlation is None and generator.correlation:
-        data = data.model_copy(update={"correlation": generator.correlation})
-    task = data.task or generator.task
-    truth = generator.truth(data, inputs)
-    if truth.noise is not None and "classification" in (task, generator.task):
-        truth = truths.as_classes(truth, data.noise)
+    inputs, task = _inputs(data), data.task or generator.task
+    truth = _truth(data.model_copy(update={"seed": 0}))
 
     rng = np.random.default_rng([data.seed, _X_STREAM])
     if generator.shape:
@@ -142,6 +139,22 @@ def thumbnail(name: str) -> list[list[float]]:
     return listed
 
 
+def _inputs(data: Generated) -> int:
+    return data.inputs or _generator(data.function).inputs
+
+
+@lru_cache(maxsize=64)
+def _truth(data: Generated) -> Truth:
+    """The samples of a class differ only in their seeds, and share one truth."""
+    generator = _generator(data.function)
+    if data.correlation is None and generator.correlation:
+        data = data.model_copy(update={"correlation": generator.correlation})
+    truth = generator.truth(data, _inputs(data))
+    if truth.noise is not None and "classification" in (data.task, generator.task):
+        return truths.as_classes(truth, data.noise)
+    return truth
+
+
 def _generator(function: str) -> Generator:
     """The generator of that name, or one for a typed formula."""
     name = function.strip()
@@ -172,7 +185,7 @@ def _check_settings(data: Generated, generator: Generator) -> None:
                 "data",
                 setting,
             )
-    inputs = data.inputs or generator.inputs
+    inputs = _inputs(data)
     if data.n * inputs > LIMITS.cells:
         raise Refusal(
             f"{counted(data.n, 'row')} of {counted(inputs, 'input')} are more than the limit of "

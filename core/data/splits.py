@@ -9,6 +9,7 @@ import numpy as np
 from core.arrays import Bools, Ints
 from core.data.dataset import Dataset
 from core.messages import Refusal, counted
+from core.recent import remembered
 from core.settings.evaluation import Folds, Split
 
 _FEWEST_ROWS = 2
@@ -93,6 +94,7 @@ class Folding:
         return Folding(self.rows[order], self.fold[order])
 
 
+@remembered(lambda data, split: data.recurs)
 def split_rows(data: Dataset, split: Split) -> Parts:
     """Test rows are chosen by the seed alone, so not even their classes influence a fit."""
     total = len(data.y)
@@ -129,6 +131,7 @@ def fair_order(data: Dataset, rows: Ints, rng: np.random.Generator) -> Ints:
     return order[np.argsort(place, kind="stable")]
 
 
+@remembered(lambda data, split, folds, seed: data.recurs and not isinstance(folds, list))
 def fold_rows(data: Dataset, split: Split, folds: Folds, seed: int) -> tuple[Folding, Ints]:
     """Deal all but the test rows into folds. Also returns the test rows."""
     if folds == "holdout" and not split.validation:

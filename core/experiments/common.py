@@ -1,5 +1,6 @@
 """The checks and notes that every experiment on data shares."""
 
+import math
 from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec, TypeVar
@@ -68,9 +69,10 @@ def is_constant(y: Floats) -> bool:
 
 
 def standard_error(values: Floats) -> Floats:
-    """Of the mean over the first axis. Scaled first, since squared errors can be near overflow."""
-    size = np.abs(values).max(axis=0) + 1e-300
-    error: Floats = size * np.std(values / size, axis=0, ddof=1) / np.sqrt(len(values))
+    """Of the mean over the first axis. `hypot` sums squares that would overflow."""
+    count = len(values)
+    deviations = values - np.add.reduce(values) / count
+    error: Floats = np.hypot.reduce(deviations) / math.sqrt(count * (count - 1))
     return error
 
 

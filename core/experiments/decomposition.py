@@ -33,7 +33,7 @@ def against_truth(found: Predictions, noise: float) -> Decomposition:
     assert f is not None
     misses = found.fits[..., : len(f)]
     misses -= f
-    median_error = np.median(_mean_product(misses, misses), axis=0) + noise
+    median_error = _median(_mean_product(misses, misses)) + noise
     from_noise = np.zeros((1, 1))
     if found.noiseless is not None and found.noise_gain is not None:
         # A fit that is linear in y averages, over the noise, to its fit of f. Only x is left to
@@ -86,10 +86,17 @@ def out_of_sample(found: Predictions, y: Floats, missed: Bools) -> Decomposition
     return Decomposition(
         np.maximum(total - variance, 0),
         variance,
-        np.median(each, axis=0),
+        _median(each),
         np.zeros(len(variance)),
         standard_error(shares * len(shares)),
     )
+
+
+def _median(errors: Floats) -> Floats:
+    """Over the training sets. For so few, sorting is several times quicker than np.median."""
+    errors.sort(axis=0)
+    middle: Floats = errors[(len(errors) - 1) // 2] / 2 + errors[len(errors) // 2] / 2
+    return middle
 
 
 def _mean_product(a: Floats, b: Floats) -> Floats:

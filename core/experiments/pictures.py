@@ -10,6 +10,7 @@ from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
 from core.limits import LIMITS
 from core.messages import Refusal
+from core.recent import remembered
 from core.settings.evaluation import Experiment, picture_setting
 from core.settings.fields import Number, Part, setting
 
@@ -62,6 +63,7 @@ class Canvas:
     """(1, points, inputs), ready for `Fits.predict`."""
 
 
+@remembered(lambda data, frame=None, fine=True: data.recurs and frame is None)
 def canvas(
     data: Dataset, frame: list[tuple[float, float]] | None = None, fine: bool = True
 ) -> Canvas:

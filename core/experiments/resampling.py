@@ -1,6 +1,6 @@
 """Many training sets, and every fit's predictions at the same points."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +8,10 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset, Truth
 from core.data.splits import TrainingSets
-from core.experiments.common import check_defined
 from core.messages import Note
 from core.models.objective import bounded, expected
 from core.progress import checkpoint, part
+from core.recent import SMALL, remembered
 from core.sweep.cost import cost_of
 from core.sweep.fits import PIECE, Fits, Stack
 from core.sweep.plan import Plan
@@ -42,27 +42,25 @@ def on_fresh_sets(
     linear = plan.is_linear_in_y and truth.noise is not None
     cost = cost_of(plan, data.inputs, data.task, rows)
     width = plan.most_parameters(data.inputs)
-    scored, onto = len(f), None
+    scored, aim = len(f), f
     # Fits that share their few columns, and are not drawn, can be compared in few dimensions.
     condense = truth.fixed_x and scored == len(x) > 4 * (width + 2)
     numbers = len(plan.values) * (width + 2 if condense else len(x))
     if not truth.fixed_x:
         numbers += (rows + len(x)) * width + linear * min(rows, width) * cost.numbers // 4
     noiseless, gains, notes, done = [], [], [], 0
-    for stack_x, mean, y in _samples(
-        truth, len(data.inputs), rows, count, seed, stack_size(cost, numbers)
-    ):
+    most = min(stack_size(cost, numbers), count)
+    for stack_x, mean, y in _samples(truth, len(data.inputs), rows, count, seed, most):
         first = linear and (done == 0 or not truth.fixed_x)
         drawn = y.shape[0] * y.shape[1]
         targets = np.concatenate([mean, y], axis=1) if first else y
         with part(done / count, (done + drawn) / count):
             checkpoint(0)
             fits = sweep(plan, Stack(stack_x, targets, data.inputs, data.task))
-        if done == 0 and condense and (span := fits.span(x[None])) is not None:
-            check_defined(span)
-            onto = _coordinates(np.vstack([span, f]))
-            f = f @ onto
-        predicted = _predict(fits, x) if onto is None else bounded(fits.projected(x[None], onto))
+        if condense and (condensed := fits.condensed(x[None], f)):
+            predicted, aim = bounded(condensed[0]), condensed[1]
+        else:
+            predicted = _predict(fits, x)
         if done == 0:
             found = np.empty((count, *predicted.shape[2:]))
         found[done : done + drawn] = predicted[:, int(first) :].reshape(drawn, *found.shape[1:])
@@ -72,8 +70,8 @@ def on_fresh_sets(
         notes += fits.notes()
         done += drawn
     if not linear:
-        return Predictions(found, notes, aim=f)
-    return Predictions(found, notes, np.concatenate(noiseless), np.concatenate(gains), aim=f)
+        return Predictions(found, notes, aim=aim)
+    return Predictions(found, notes, np.concatenate(noiseless), np.concatenate(gains), aim=aim)
 
 
 def on_resamples(plan: Plan, data: Dataset, sets: TrainingSets, x: Floats) -> Predictions:
@@ -86,16 +84,24 @@ def on_resamples(plan: Plan, data: Dataset, sets: TrainingSets, x: Floats) -> Pr
     return Predictions(found, notes)
 
 
-def _coordinates(vectors: Floats) -> Floats:
-    """(points, k): takes sums of these vectors to k numbers with the same mean products."""
-    return np.asarray(np.linalg.qr(vectors.T)[0] * np.sqrt(len(vectors) / vectors.shape[1]))
-
-
 def _predict(fits: Fits, x: Floats) -> Floats:
     return expected(fits.task, bounded(fits.scores(x[None])))
 
 
+def _are_few(truth: Truth, inputs: int, rows: int, count: int, seed: int, most: int) -> bool:
+    return count * rows * inputs <= 10 * SMALL
+
+
+@remembered(_are_few, most=32)
 def _samples(
+    truth: Truth, inputs: int, rows: int, count: int, seed: int, most: int
+) -> Iterable[tuple[Floats, Floats, Floats]]:
+    """As `_draws`. Many are drawn only as they are needed."""
+    draws = _draws(truth, inputs, rows, count, seed, most)
+    return list(draws) if _are_few(truth, inputs, rows, count, seed, most) else draws
+
+
+def _draws(
     truth: Truth, inputs: int, rows: int, count: int, seed: int, most: int
 ) -> Iterator[tuple[Floats, Floats, Floats]]:
     """Stacks of at most `most` samples: x, the true mean (sets, 1, rows) and y.

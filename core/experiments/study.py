@@ -45,8 +45,11 @@ class Study:
     @classmethod
     def of(cls, data: Dataset, pool: Ints, seed: int, at: Points | None, values: int) -> "Study":
         if data.truth:
-            x = points_at(at, data, "predict_at") if at else typical_points(data.truth)
-            f = data.truth.mean(x)
+            if at:
+                x = points_at(at, data, "predict_at")
+                f = data.truth.mean(x)
+            else:
+                x, f = typical_points(data.truth, len(data.inputs), plenty=False)
             if not np.isfinite(f).all():
                 raise Refusal(
                     "The true function is undefined at one of these points.", "predict_at"
@@ -72,7 +75,7 @@ class Study:
         share = (max(seconds, 1.5 * fewest if self.noise is None else 0) - fewest) / (
             usual - fewest
         )
-        count = _FEWEST_RESAMPLES + np.clip(share, 0, 1) * (_USUAL_RESAMPLES - _FEWEST_RESAMPLES)
+        count = _FEWEST_RESAMPLES + min(max(share, 0), 1) * (_USUAL_RESAMPLES - _FEWEST_RESAMPLES)
         return int(count) // 10 * 10
 
     def is_exact(self, plan: Plan) -> bool:

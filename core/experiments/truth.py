@@ -1,9 +1,12 @@
 """What can be said of a fit when the truth behind the data is known."""
 
+import math
+
 import numpy as np
 
 from core.arrays import Floats
 from core.data.dataset import Dataset, Truth
+from core.recent import remembered
 from core.settings.model import Model
 from core.sweep.fits import Fits
 
@@ -11,24 +14,26 @@ _EVEN_POINTS = 200
 _RANDOM_POINTS = 400
 
 
-def typical_points(truth: Truth, plenty: bool = False) -> Floats:
-    """Points (points, inputs) over which an average stands for the expectation over x."""
+@remembered(lambda truth, inputs, plenty: inputs <= 20, most=32)
+def typical_points(truth: Truth, inputs: int, plenty: bool) -> tuple[Floats, Floats]:
+    """Points (points, inputs) over which an average stands for the expectation, and f at them."""
     if truth.span:
         low, high = truth.span
-        return (low + (high - low) * (np.arange(_EVEN_POINTS) + 0.5) / _EVEN_POINTS)[:, None]
-    count = _RANDOM_POINTS * (5 if plenty else 1)
-    return truth.draw_x(np.random.default_rng([0, 7]), 1, count).reshape(count, -1)
+        x = (low + (high - low) * (np.arange(_EVEN_POINTS) + 0.5) / _EVEN_POINTS)[:, None]
+    else:
+        count = _RANDOM_POINTS * (5 if plenty else 1)
+        x = truth.draw_x(np.random.default_rng([0, 7]), 1, count).reshape(count, inputs)
+    return x, truth.mean(x)
 
 
 def true_error(fits: Fits, data: Dataset) -> float | None:
     """The first fit's expected squared error or log loss on new rows, if that is defined."""
     if data.truth is None:
         return None
-    x = typical_points(data.truth, plenty=len(data.inputs) <= 100)[None]
-    mean = data.truth.mean(x)
+    x, mean = typical_points(data.truth, len(data.inputs), plenty=len(data.inputs) <= 100)
     noise = data.truth.noise_variance(mean) if data.task == "regression" else 0.0
-    error = float(fits.error(x, mean)[0, 0, 0]) + noise
-    return error if np.isfinite(error) else None
+    error = fits.error(x[None], mean[None]).item(0) + noise
+    return error if math.isfinite(error) else None
 
 
 def true_terms(model: Model, data: Dataset, count: int) -> list[bool] | None:

@@ -11,7 +11,7 @@ from core.settings.fields import Block, Number, seed_setting, setting
 from core.settings.model import Model
 
 Axis = Literal["degree", "size", "lambda", "l1_ratio", "epochs", "dropout", "n", "model"]
-NUMBER_OR_MODEL = Discriminator(lambda v: "object" if isinstance(v, dict | Model) else "number")
+NUMBER_OR_MODEL = Discriminator(lambda v: "object" if type(v) in (dict, Model) else "number")
 Value = Annotated[
     Annotated[int | Number, Tag("number")] | Annotated[Model, Tag("object")],
     NUMBER_OR_MODEL,

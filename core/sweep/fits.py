@@ -85,16 +85,12 @@ class Fits(ABC):
         """
         raise TypeError("Only least squares and ridge are linear in y.")
 
-    def span(self, x: Floats) -> Floats | None:
-        """Vectors (k, rows) that every ŷ at x (1, rows, inputs) is a sum of, if there are such.
+    def condensed(self, x: Floats, f: Floats) -> tuple[Floats, Floats] | None:
+        """The fits at x (1, rows, inputs), and f (rows,), each as a few numbers, if that can be.
 
-        Only a stack of one set is asked.
+        The mean product of any two of them is kept. Only a stack of one set is asked.
         """
         return None
-
-    def projected(self, x: Floats, onto: Floats) -> Floats:
-        """predict(x) @ onto"""
-        return self.predict(x) @ onto
 
     def events(self) -> list[tuple[int, bool, float]]:
         """For a sweep over λ: (term, whether it enters, λ), for the first set and target."""

@@ -56,13 +56,13 @@ def plan_sweep(
         values = [m for k, m in enumerate(models) if m not in models[:k]]
     elif over == "epochs":
         assert model.descent
-        values = _whole(np.geomspace(1, max(model.descent.epochs, 2), 25))
+        values = _whole(_geometric(1, max(model.descent.epochs, 2), 25))
     elif over == "n":
         # With hardly more rows than parameters, a formula's search wanders for long.
         formula = model.kind == "formula"
         fewest = 4 * (parameter_count(model, data.inputs) + 1) if formula else 5
         first = max(min(fewest, size // 2), size / 100, 2)
-        values = _whole(np.geomspace(first, size, 8 if formula else 15))
+        values = _whole(_geometric(first, size, 8 if formula else 15))
     else:
         values = (np.arange(11) / 10 if over == "l1_ratio" else np.arange(9) / 10).tolist()
     return Plan(model, over, values)
@@ -77,14 +77,14 @@ def lambda_grid(model: Model, stack: Stack, count: int) -> Floats:
     """
     exact = model.model_copy(update={"descent": None, "lam": 0.0})
     if model.kind == "network":
-        return np.geomspace(0.3, 1e-5, count)
+        return _geometric(0.3, 1e-5, count)
     reading = cost_of(Plan.single(exact), stack.inputs, "regression", stack.y.shape[2]).reading
     claim(reading, "Lower the degree or size, or use fewer rows or inputs.", "model")
     data = summarised(exact if model.descent else model, stack, penalised=True)
     columns, rows = data.columns[0], stack.y.shape[2]
     variances = np.vecdot(columns, columns)
     if not variances.any():
-        return np.geomspace(1, 1e-4, count)
+        return _geometric(1, 1e-4, count)
     steepest = float(np.abs(columns @ data.targets[0, 0]).max())
     # The log loss curves a quarter as much as the squared loss, at most.
     weakest = variances[variances > 0].min() * (1 if stack.task == "regression" else 0.25)
@@ -93,14 +93,14 @@ def lambda_grid(model: Model, stack: Stack, count: int) -> Floats:
         low = steepest * (1e-4 if len(columns) < max(rows, 100) else 1e-3)
         if model.alpha < 1:
             low = max(min(low, 1e-3 * weakest), 1e-7 * steepest)
-        return np.geomspace(steepest / model.alpha, low, count)
+        return _geometric(steepest / model.alpha, low, count)
     gram = columns @ columns.T if len(columns) <= columns.shape[1] else columns.T @ columns
     spectrum = np.linalg.eigvalsh(gram)
     smallest = (
         spectrum[spectrum > 1e-13 * spectrum[-1]].min() if (variances > 0).sum() > 1 else weakest
     )
     low = np.clip(min(smallest, weakest) / 100, 1e-6 * weakest, None)
-    return np.geomspace(100 * spectrum[-1], low if stack.task == "regression" else low / 10, count)
+    return _geometric(100 * spectrum[-1], low if stack.task == "regression" else low / 10, count)
 
 
 def _default_axis(model: Model, sweep: Sweep) -> Axis:
@@ -142,6 +142,14 @@ def _too_slow(plan: Plan, data: Dataset, rows: int) -> bool:
         return cost_of(plan, data.inputs, data.task, rows).seconds() > _PATIENCE
     except Refusal:
         return True
+
+
+def _geometric(first: float, last: float, count: int) -> Floats:
+    """np.geomspace, without the checks that take a tenth as long as a small path does."""
+    start, step = np.log(first), (np.log(last) - np.log(first)) / max(count - 1, 1)
+    values: Floats = np.exp(start + step * np.arange(count))
+    values[-1], values[0] = last, first
+    return values
 
 
 def _whole(values: Floats) -> list[int]:

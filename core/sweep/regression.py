@@ -1,9 +1,12 @@
 """Exact regression: least squares, ridge, the lasso and the elastic net, from one summary."""
 
+import math
+
 import numpy as np
-from scipy.linalg import cho_solve
+from scipy.linalg import lapack
 
 from core.arrays import Floats, Reals
+from core.models.objective import LARGEST_SCORE
 from core.models.polynomial import Polynomial
 from core.solvers.least_squares import factor, ridge, ridge_path
 from core.solvers.path import solve_path, trace_events
@@ -72,15 +75,19 @@ class RegressionFits(LinearFits):
         gain /= x.shape[1]
         return np.asarray((1 + gain) / self.data.summary.rows[:, None])
 
-    def span(self, x: Floats) -> Floats:
-        return np.vstack([np.ones(x.shape[1]), self.data.design.columns(x)[0]])
-
-    def projected(self, x: Floats, onto: Floats) -> Floats:
-        vectors = self.span(x) @ onto
-        scores: Floats = self.beta.reshape(self.train_error.size, len(vectors) - 1) @ vectors[1:]
+    def condensed(self, x: Floats, f: Floats) -> tuple[Floats, Floats] | None:
+        """Every fit is a sum of the constant and the columns, so only those are shortened."""
+        width = self.beta.shape[3]
+        vectors = np.empty((1, width + 2, len(f)))
+        vectors[0, 0], vectors[:, 1:-1], vectors[0, -1] = 1, self.data.design.columns(x), f
+        if not np.vdot(vectors, vectors) < LARGEST_SCORE**2:
+            return None
+        short = shorten(vectors, width + 1)[0]
+        short *= math.sqrt(short.shape[1] / len(f))
+        scores = self.beta.reshape(self.train_error.size, width) @ short[1:-1]
         scores = scores.reshape(*self.train_error.shape, -1)
-        scores += self.intercepts[..., None] * vectors[0]
-        return scores
+        scores[..., 0] += self.intercepts * short[0, 0]
+        return scores, short[-1]
 
     def gradient(self) -> Floats:
         columns = self.data.columns[0]
@@ -121,5 +128,5 @@ class RegressionFits(LinearFits):
         for _ in range(2):
             residuals = y - beta @ columns
             slope = columns @ (residuals - residuals.mean()) / len(y)
-            beta += cho_solve((lower, True), slope.astype(np.float64), check_finite=False)
+            beta += lapack.dpotrs(lower, slope.astype(np.float64), lower=True)[0]
         return np.array([y.astype(long).mean() - beta @ centres]), beta[None]

@@ -1,7 +1,7 @@
 """The store's format, and opening a database that has it.
 
-Change FORMAT_VERSION with any change here or to the stored descriptions, and teach
-`open_database` to bring older stores up to date.
+Change FORMAT_VERSION with any change here, in `encoding` or to the stored descriptions that another
+release could not read, and teach `open_database` to bring older stores up to date.
 """
 
 import time
@@ -38,7 +38,7 @@ columns = sql.Table(
     _metadata,
     sql.Column("table_id", sql.String(64), primary_key=True),
     sql.Column("position", sql.Integer, primary_key=True, autoincrement=False),
-    sql.Column("about", sql.Text, nullable=False),  # JSON: name, type, levels, problem, caveat
+    sql.Column("about", sql.Text, nullable=False),  # JSON
     sql.Column("numbers", sql.LargeBinary, nullable=False),  # little-endian float64
 )
 

@@ -8,17 +8,16 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import sqlalchemy as sql
-from pydantic import BaseModel
 
 from app.store.cache import TableCache
+from app.store.encoding import about_text, column_from, numbers_of
 from app.store.schema import columns, open_database, state, tables
 from core.data.builtin import BUILTIN, builtin_table
 from core.data.description import Description
 from core.data.reading.reader import Reading
-from core.data.table import Column, ColumnType, Table
-from core.messages import Note, Refusal, listing
+from core.data.table import Table
+from core.messages import Refusal, listing
 
 NO_SUCH_TABLE = (
     "There is no table with this id. It may have been deleted, or uploaded to another server. "
@@ -39,16 +38,6 @@ class Usage:
     capacity_bytes: int
 
 
-class _About(BaseModel):
-    """Everything about a stored column but its values."""
-
-    name: str
-    type: ColumnType
-    levels: tuple[str, ...]
-    problem: str | None
-    caveat: Note | None
-
-
 class Store:
     """Keeps parsed tables, not files, so that a later reader cannot change what an id means."""
 
@@ -62,10 +51,7 @@ class Store:
         """Returns the new table's id and the key that deletes it."""
         id, key = secrets.token_hex(16), secrets.token_urlsafe(24)
         table, description = reading.table, reading.description.model_dump_json()
-        abouts = [
-            _About.model_validate(column, from_attributes=True).model_dump_json()
-            for column in table.columns
-        ]
+        abouts = [about_text(column) for column in table.columns]
         size = 8 * table.rows * len(abouts)
         size += sum(len(text.encode()) + _ROW_OVERHEAD for text in (title, description, *abouts))
         with self._engine.begin() as database:
@@ -85,7 +71,7 @@ class Store:
                 )
             )
             for position, (about, column) in enumerate(zip(abouts, table.columns, strict=True)):
-                numbers = column.values.astype("<f8", copy=False).tobytes()
+                numbers = numbers_of(column)
                 row = {"table_id": id, "position": position, "about": about, "numbers": numbers}
                 database.execute(columns.insert(), row)
         self._cache.put(id, table)
@@ -158,11 +144,7 @@ class Store:
             query = sql.select(columns).where(columns.c.table_id == id).order_by(columns.c.position)
             with self._engine.connect() as database:
                 loaded = tuple(
-                    Column(
-                        values=np.frombuffer(row.numbers, "<f8"),
-                        **dict(_About.model_validate_json(row.about)),
-                    )
-                    for row in database.execute(query)
+                    column_from(row.about, row.numbers) for row in database.execute(query)
                 )
             if not loaded:
                 return None

@@ -139,7 +139,7 @@ def _dataset(
     rows, notes = _complete_rows(used, y_field if target.missing == len(target.values) else x_field)
     for column in used:
         _require_in_range(column, rows, y_field if column is target else x_field)
-    notes += dict.fromkeys(column.caveat for column in used if column.caveat)
+    notes += dict.fromkeys(note for column in used for note in column.caveats)
 
     task = task or default_task(target, positive)
     y, classes = target.values[rows], None

@@ -5,7 +5,7 @@ import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -31,12 +31,15 @@ class Column:
     levels: tuple[str, ...] = ()
     problem: str | None = None
     """Why the column cannot be used until a question about its file is answered."""
-    caveat: Note | None = None
-    """A doubt about how it was read, which every fit that uses the column repeats."""
+    caveats: tuple[Note, ...] = ()
+    """Doubts about how it was read, which every fit that uses the column repeats."""
 
     @cached_property
     def missing(self) -> int:
         return int(np.isnan(self.values).sum())
+
+    def doubted(self, note: Note) -> "Column":
+        return replace(self, caveats=(*self.caveats, note))
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from app.store import Store, StoreFull, schema
 from core.data.reading.reader import read_table
 from core.messages import Refusal
 
-TEXT = "name,x,when,kind,y\nAnn,0.1,01/02/2024,Größe,1\nBo,2..5,03/04/2024,b,2\nCy,3,,b,4\n"
+TEXT = "name,x,when,kind,y\nAnn,0.1,01/02/2024,Größe,1\nBo,2..5,03/04/2024,b,2\nCy,3,,b\n"
 READING = read_table(TEXT.encode())
 OTHER_DATABASE = os.environ.get("FITSCOPE_TEST_DATABASE_URL")
 
@@ -53,7 +53,7 @@ def opened():
 
 def contents(table):
     return table.target, [
-        (c.name, c.type, c.values.tobytes(), c.levels, c.problem, c.caveat) for c in table.columns
+        (c.name, c.type, c.values.tobytes(), c.levels, c.problem, c.caveats) for c in table.columns
     ]
 
 
@@ -179,7 +179,7 @@ def test_a_version_1_store_still_opens(path, opened):
     name, x, when, kind, y = store.table(id).columns
     np.testing.assert_array_equal(x.values, [0.1, np.nan, 3])
     assert (name.type, kind.levels, y.values.tolist()) == ("label", ("b", "Größe"), [1, 2, 4])
-    assert (x.caveat.code, "day and month" in when.problem) == ("unreadable_cells", True)
+    assert (x.caveats[0].code, "day and month" in when.problem) == ("unreadable_cells", True)
     assert store.describe(id)[1].rows == 3
     assert store.delete(id, "the key")
     assert store.usage().bytes == 0

@@ -65,9 +65,9 @@ def test_a_mark_that_could_be_either_is_a_question(cells, delimiter):
 
 
 def test_pasted_points_that_could_group_thousands_are_read_as_decimals_and_pointed_out():
-    assert column(["1.000", "2.500"]).table.columns[1].caveat.code == "ambiguous_decimal"
+    assert column(["1.000", "2.500"]).table.columns[1].caveats[0].code == "ambiguous_decimal"
     assert values(["1.000", "2.500"], decimal="comma") == [1000, 2500]
-    assert column(["1.000", "2.500"], ",").table.columns[1].caveat is None
+    assert column(["1.000", "2.500"], ",").table.columns[1].caveats == ()
 
 
 def test_other_columns_settle_the_decimal_mark():
@@ -88,12 +88,12 @@ def test_missing_marks_are_counted(mark):
 def test_an_odd_cell_far_down_a_plain_column(odd):
     found = column(["0.25"] * 3000 + [odd]).table.columns[1]
     assert found.missing == (odd != "$4")
-    assert bool(found.caveat) == (odd not in ("NA", "", "$4"))
+    assert bool(found.caveats) == (odd not in ("NA", "", "$4"))
 
 
 def test_a_code_for_missing_values_is_pointed_out():
-    assert column(["3", "-999", "4"]).table.columns[1].caveat.code == "possible_missing_code"
-    assert column(["-900", "-999", "4"]).table.columns[1].caveat is None
+    assert column(["3", "-999", "4"]).table.columns[1].caveats[0].code == "possible_missing_code"
+    assert column(["-900", "-999", "4"]).table.columns[1].caveats == ()
 
 
 def test_levels_ignore_case_and_padding():

@@ -60,6 +60,7 @@ ROWS = [[1.5, 2.25], [2.5, -4], [3, 6.5]]
         CLEAN + "3 rows selected\n",
         CLEAN + "\x1a",
         CLEAN.replace("y\n", "y\n-,-\n"),
+        CLEAN.replace("y\n", "y\n,-\n"),
         CLEAN.replace("y\n", "y\nseconds,in cm\n"),
         "```csv\n" + CLEAN + "```\n",
     ],
@@ -122,15 +123,23 @@ def test_average_is_a_level_when_other_rows_have_it_and_a_summary_when_not():
 
 
 def test_a_total_without_a_label_is_pointed_out():
-    assert "line 5" in read(CLEAN + "7,4.75").table.columns[1].caveat.message
-    assert read(CLEAN + "7,5").table.columns[1].caveat is None
+    assert "line 5" in read(CLEAN + "7,4.75").table.columns[1].caveats[0].message
+    assert read(CLEAN + "7,5").table.columns[1].caveats == ()
+
+
+def test_a_fit_repeats_every_doubt_about_its_file_and_its_columns():
+    rows = "".join(f"{k},{k % 3 + 4},{k}\n" for k in range(9))
+    table = read(f"x,y,z\n{rows}1,2,3,4\n1,2\n-999,5,1\n1..5,5,1\n").table
+    said = " ".join(note.message for note in select(table, "y", ["x"], None, None).notes)
+    for words in ("cells: line 11", "Too few cells on line 12", "holds -999", "“1..5” on line 14"):
+        assert said.count(words) == 1
 
 
 def test_uneven_rows_are_mentioned_by_every_fit():
     table = read("x,y\n1,2\n2,3,5\n3,4\n4,5\n").table
     assert table.rows == 3
     assert "line 3" in select(table, None, None, None, None).notes[0].message
-    assert "line 3" in read("x,y,z\n1,2,3\n2,3\n3,4,5\n").table.columns[0].caveat.message
+    assert "line 3" in read("x,y,z\n1,2,3\n2,3\n3,4,5\n").table.columns[0].caveats[0].message
 
 
 @pytest.mark.parametrize(

@@ -196,7 +196,7 @@ def _certain_reason(
         return "title"
     if cells == layout.header:
         return "header"
-    if before_data and layout.header and {cell.strip() for cell in cells} == {"-"}:
+    if before_data and layout.header and {cell.strip() for cell in cells} <= {"-", ""}:
         return "units"
     j, label = _label(cells)
     if _IS_TOTAL.fullmatch(label) or (j in layout.valued and _BEGINS_SUMMARY.match(label)):

@@ -207,7 +207,7 @@ class ColumnReader:
             self.questions.append(question)
         if question.blocking:
             return replace(column, problem=column.problem or question.message)
-        return replace(column, caveat=note)
+        return column.doubted(note)
 
 
 def _label(name: str, text: str) -> Column:
@@ -241,4 +241,4 @@ def _warn_of_sentinel(column: Column, notes: list[Note]) -> Column:
         "used as a number; if it stands for a missing value, empty those cells in the file.",
     )
     notes.append(note)
-    return replace(column, caveat=note)
+    return column.doubted(note)

@@ -1,6 +1,6 @@
 """Reading a file, from end to end."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -80,8 +80,8 @@ def read_table(data: bytes, options: Options | None = None) -> Reading:
     questions = [question for question in (shift, _header_question(layout)) if question]
     doubts = [Note(code=q.code, message=q.message) for q in questions] + _uneven_rows(body)
     doubts += _unlabelled_total(columns, body.lines[-1])
-    if doubts:
-        columns = [replace(column, caveat=column.caveat or doubts[0]) for column in columns]
+    for doubt in doubts:
+        columns = [column.doubted(doubt) for column in columns]
     table = Table(tuple(columns), likely_target(columns))
     left_out = body.left_out()
     skipped = [Note(code="lines_left_out", message=account.message) for account in left_out]

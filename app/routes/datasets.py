@@ -1,35 +1,23 @@
 """Uploading, describing and deleting tables."""
 
-import json
-from collections.abc import AsyncGenerator
-from contextlib import suppress
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Header, HTTPException, Request, Response
-from fastapi.exceptions import RequestValidationError
-from pydantic import ValidationError
-from starlette.datastructures import FormData, UploadFile
-from starlette.formparsers import MultiPartException, MultiPartParser
-from starlette.requests import ClientDisconnect
 
 from app.errors import documented
+from app.routes.upload_form import form_schema, read_upload
 from app.store import NO_SUCH_TABLE, Store, StoreFull
 from app.work.answer import Answer
 from app.work.job import leave_event_loop
 from core.data.builtin import BUILTIN, builtin_description
 from core.data.description import Description
 from core.data.reading.options import Options
-from core.data.reading.reader import TOO_LARGE, read_table
+from core.data.reading.reader import read_table
 from core.data.reading.workbook import is_workbook
-from core.limits import LIMITS
-from core.messages import Refusal
 from core.progress import checkpoint
 
 router = APIRouter(tags=["Tables"])
-
-_LARGEST_BODY = LIMITS.file_bytes + 2**19
-_HOW_TO_SEND = 'Send the table as multipart/form-data, as one file in the field "file".'
 
 
 class TableInfo(Description):
@@ -47,46 +35,17 @@ class Uploaded(TableInfo):
     """Send it as X-Delete-Key to delete the table. It is shown only this once."""
 
 
-class _InMemoryParser(MultiPartParser):
-    """The usual parser moves a large file to a temporary folder, outside the data folder."""
-
-    spool_max_size = _LARGEST_BODY + 1
-    ended = False
-
-    def on_end(self) -> None:
-        self.ended = True
-
-
-def _form_schema() -> dict[str, Any]:
-    fields = Options.model_json_schema()["properties"]
-    file = {"type": "string", "format": "binary", "description": "CSV, TSV, text or a workbook."}
-    schema = {"type": "object", "required": ["file"], "properties": {"file": file, **fields}}
-    return {
-        "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": schema}}}
-    }
-
-
 @router.post(
     "/datasets",
     status_code=201,
     response_model=Uploaded,
     summary="Upload a table",
-    openapi_extra=_form_schema(),
+    openapi_extra=form_schema(),
     responses=documented({413: "The file is too large.", 503: "The store is full."}),
 )
 async def upload(request: Request) -> Response:
     """Anyone who has the id can see the table. To read the file another way, upload it again."""
-    form = await _form(request)
-    try:
-        file = form.get("file")
-        if not isinstance(file, UploadFile):
-            raise Refusal(f"No file came with the request. {_HOW_TO_SEND}", "file")
-        options, data = _options(form), await file.read()
-    finally:
-        await form.close()
-    if len(data) > LIMITS.file_bytes:
-        raise HTTPException(413, TOO_LARGE)
-    title = "".join(filter(str.isprintable, file.filename or ""))[:200] or "Uploaded table"
+    data, options, title = await read_upload(request)
     seconds = 0.1 + 4e-7 * len(data) if is_workbook(data) else 1e-7 * len(data)
     return Answer(partial(_keep, data, options, title), expected=seconds)
 
@@ -127,42 +86,6 @@ def delete(id: str, request: Request, x_delete_key: Annotated[str, Header()] = "
         ) from None
     if not deleted:
         raise HTTPException(404, NO_SUCH_TABLE)
-
-
-async def _form(request: Request) -> FormData:
-    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-        raise Refusal(_HOW_TO_SEND, "file")
-    declared = request.headers.get("content-length", "")
-    if declared.isdecimal() and float(declared) > _LARGEST_BODY:
-        raise HTTPException(413, TOO_LARGE)
-
-    async def bounded() -> AsyncGenerator[bytes]:
-        size = 0
-        async for chunk in request.stream():
-            if (size := size + len(chunk)) > _LARGEST_BODY:
-                raise HTTPException(413, TOO_LARGE)
-            yield chunk
-        if not parser.ended:
-            raise MultiPartException("The closing boundary is missing.")
-
-    parser = _InMemoryParser(request.headers, bounded(), max_files=1, max_fields=20)
-    try:
-        return await parser.parse()
-    except (MultiPartException, ClientDisconnect):
-        raise Refusal(f"The upload did not arrive whole. {_HOW_TO_SEND}", "file") from None
-
-
-def _options(form: FormData) -> Options:
-    """An empty field, as a form sends for "automatic", counts as left out."""
-    fields: dict[str, Any] = {name: v for name, v in form.items() if name != "file" and v != ""}
-    if "types" in fields:
-        with suppress(ValueError, RecursionError):  # What is not JSON is refused below.
-            fields["types"] = json.loads(fields["types"])
-    try:
-        return Options.model_validate(fields)
-    except ValidationError as error:
-        problems = [{**problem, "loc": ("body", *problem["loc"])} for problem in error.errors()]
-        raise RequestValidationError(problems) from None
 
 
 def _keep(data: bytes, options: Options, title: str, store: Store) -> Response:

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from core.data.description import PREVIEW_ROWS, Description, preview, suggest, summarise
-from core.data.reading.body import Body, read_body
+from core.data.reading.body import read_body
 from core.data.reading.columns import ColumnReader
 from core.data.reading.delimiter import declared_delimiter, find_delimiter
+from core.data.reading.doubts import NO_HEADER, header_question, uneven_rows, unlabelled_total
 from core.data.reading.layout import Layout, find_layout, no_rows
 from core.data.reading.names import distinct_names, place_header
 from core.data.reading.numbers import SEPARATOR
@@ -20,7 +19,6 @@ from core.data.reading.options import (
     Choice,
     Delimiter,
     Options,
-    Question,
     choices,
 )
 from core.data.reading.records import MARKS, Record, records, sample
@@ -35,7 +33,6 @@ TOO_LARGE = (
     f"The file is larger than {LIMITS.file_bytes >> 20} MB, which is the most. Upload fewer rows "
     "or columns."
 )
-_NO_HEADER = Choice(value="0", label="None")
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +74,9 @@ def read_table(data: bytes, options: Options | None = None) -> Reading:
     reader = ColumnReader(options, None if source.sheet else source.delimiter, body.lines)
     columns = reader.read(names, [text for _, text in kept], row_names)
 
-    questions = [question for question in (shift, _header_question(layout)) if question]
-    doubts = [Note(code=q.code, message=q.message) for q in questions] + _uneven_rows(body)
-    doubts += _unlabelled_total(columns, body.lines[-1])
+    questions = [question for question in (shift, header_question(layout)) if question]
+    doubts = [Note(code=q.code, message=q.message) for q in questions] + uneven_rows(body)
+    doubts += unlabelled_total(columns, body.lines[-1])
     for doubt in doubts:
         columns = [column.doubted(doubt) for column in columns]
     table = Table(tuple(columns), likely_target(columns))
@@ -157,61 +154,13 @@ def _require_known(options: Options, names: list[str]) -> None:
         )  # fmt: skip
 
 
-def _header_question(layout: Layout) -> Question | None:
-    if not layout.doubtful:
-        return None
-    line = layout.header_line
-    return Question(
-        code="numbers_as_names",
-        message=f"Line {line} holds numbers, but was taken to name the columns. If it is a row of "
-        "data, choose no header row.",
-        option="header_row",
-        choices=[Choice(value=str(line), label=f"Line {line}"), _NO_HEADER],
-    )
-
-
 def _header_choices(head: list[Record], layout: Layout) -> list[Choice]:
     """The lines round the top of the table."""
     top = next((i for i, (line, _) in enumerate(head) if line >= layout.first_line), 0)
-    return [_NO_HEADER] + [
+    return [NO_HEADER] + [
         Choice(value=str(line), label=f"Line {line}: {quoted(' '.join(cells[:20]))}")
         for line, cells in head[max(0, top - 15) : top + 15]
     ]
-
-
-def _uneven_rows(body: Body) -> list[Note]:
-    """Lines left out that may be lost data, or that may start a second table."""
-    notes = [
-        Note(code="lines_left_out", message=account.message)
-        for account in body.left_out()
-        if account.reason == "ragged"
-        or (account.reason == "total" and body.guessed_total)
-        or (account.reason == "footer" and account.lines[0] < body.lines[-1])
-    ]
-    padding = body.padding_note()
-    return [*notes, padding] if padding else notes
-
-
-def _unlabelled_total(columns: list[Column], line: int) -> list[Note]:
-    """A last row that sums the rows above it. That may be chance, so the row stays."""
-    numbers = [c.values for c in columns if c.type == "number" and not np.isnan(c.values[-1])]
-    with np.errstate(over="ignore", invalid="ignore"):
-        sums = [
-            np.isclose(v[-1], np.nansum(v[:-1]), rtol=1e-6, atol=0) and v[-1] != 0 for v in numbers
-        ]
-    # A lone 1 among 0s is the sum of any other lone 1, so a value seen before proves nothing.
-    if (
-        len(columns[0].values) < 4
-        or not sums
-        or not all(sums)
-        or all(v[-1] in v[:-1] for v in numbers)
-    ):
-        return []
-    message = (
-        f"The numbers on line {line} are the sums of those above. The row is used; if it is a "
-        "total, remove it from the file."
-    )
-    return [Note(code="possible_total", message=message)]
 
 
 def _labels(columns: list[Column]) -> list[Note]:

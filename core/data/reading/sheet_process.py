@@ -97,7 +97,7 @@ def _holds_table(sheet: CalamineSheet) -> bool:
         return False
     rows = sheet.to_python(nrows=50)
     full = [row for row in rows if sum(cell != "" for cell in row) > 1]
-    return len(full) > 1 and sum(any(re.search(r"\d", str(c)) for c in row) for row in full) > 0
+    return len(full) > 1 and any(re.search(r"\d", str(cell)) for row in full for cell in row)
 
 
 def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:

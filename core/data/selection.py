@@ -10,7 +10,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
 from core.data.inline import inline_columns
-from core.data.table import Column, Table, require_distinct
+from core.data.table import Column, Table, caveats_of, require_distinct
 from core.data.targets import as_classes, default_task, likely_target
 from core.limits import LIMITS
 from core.messages import Note, Refusal, listing
@@ -139,7 +139,7 @@ def _dataset(
     rows, notes = _complete_rows(used, y_field if target.missing == len(target.values) else x_field)
     for column in used:
         _require_in_range(column, rows, y_field if column is target else x_field)
-    notes += dict.fromkeys(note for column in used for note in column.caveats)
+    notes += caveats_of(used)
 
     task = task or default_task(target, positive)
     y, classes = target.values[rows], None

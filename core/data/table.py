@@ -16,6 +16,7 @@ from core.data.dataset import Dataset
 from core.messages import Note, Refusal
 
 ColumnType = Literal["number", "category", "date", "label"]
+_CAVEATS_TOLD = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +69,17 @@ class Table:
             1000 + column.values.nbytes + sum(map(sys.getsizeof, column.levels))
             for column in self.columns
         )
+
+
+def caveats_of(columns: Iterable[Column]) -> list[Note]:
+    """Their doubts, as one note for each code, which is all that an answer has."""
+    found: dict[str, list[str]] = {}
+    for note in dict.fromkeys(note for column in columns for note in column.caveats):
+        found.setdefault(note.code, []).append(note.message)
+    for messages in found.values():
+        if (more := len(messages) - _CAVEATS_TOLD) > 0:
+            messages[_CAVEATS_TOLD:] = [f"The preview has {more:,} more of this kind."]
+    return [Note(code=code, message=" ".join(messages)) for code, messages in found.items()]
 
 
 def require_distinct(names: Sequence[str], field: str) -> None:

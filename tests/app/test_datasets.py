@@ -43,6 +43,14 @@ def test_an_upload_can_be_fitted(client):
     assert fit["rows"]["dropped"] == 1
 
 
+def test_a_fit_names_a_typo_in_each_of_several_columns(client):
+    rows = "".join(f"{k},{k * k},{k % 2},{k % 3},{k % 4}\n" for k in range(12))
+    text = f"a,b,c,d,y\n{rows}1,1..2,1..3,1..4,1..5\n"
+    data = {"source": "table", "id": upload(client, text).json()["id"]}
+    notes = {note["code"]: note["message"] for note in client.ask("/fit", data=data)["notes"]}
+    assert all(words in notes["unreadable_cells"] for words in ("1..2", "1..3", "1..4", "1 more"))
+
+
 def test_a_level_that_a_training_fold_lacks_breaks_nothing(client):
     text = "x,kind,y\n" + "".join(
         f"{i},{'rare' if i == 3 else 'usual'},{2 * i}\n" for i in range(9)

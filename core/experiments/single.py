@@ -7,7 +7,7 @@ from core.messages import Note, Refusal
 from core.progress import claim
 from core.settings.model import Model
 from core.sweep.cost import cost_of
-from core.sweep.descent import SEPARABLE
+from core.sweep.descent_notes import SEPARABLE
 from core.sweep.fits import Fits, Stack
 from core.sweep.plan import Plan
 from core.sweep.run import stack_of, sweep

@@ -10,7 +10,7 @@ from core.messages import Refusal
 from core.models.inputs import Inputs
 from core.settings.fields import Task
 from core.settings.model import Model
-from core.sweep.descent import descent_seconds
+from core.sweep.descent import VARIANT_AXES, descent_seconds
 from core.sweep.formula import formula_seconds
 from core.sweep.plan import Plan, is_exact, parameter_count
 
@@ -52,6 +52,8 @@ def _of_plan(plan: Plan, inputs: Inputs, task: Task, rows: int) -> Cost:
     if plan.over == "epochs" or plan.shares_columns:
         widths = plan.widths(inputs) if plan.over in ("degree", "size") else []
         return _cost(plan.extremes[0], inputs, task, rows, len(plan.values), widths)
+    if plan.model.descent and plan.over in VARIANT_AXES and plan.model.kind != "network":
+        return _cost(plan.extremes[0], inputs, task, rows, len(plan.values), [], together=True)
     each = (
         _cost(plan.at(value), inputs, task, value if plan.over == "n" else rows, 1, [])
         for value in plan.values
@@ -59,7 +61,15 @@ def _of_plan(plan: Plan, inputs: Inputs, task: Task, rows: int) -> Cost:
     return sum(each, Cost())
 
 
-def _cost(model: Model, inputs: Inputs, task: Task, n: int, values: int, widths: list[int]) -> Cost:
+def _cost(
+    model: Model,
+    inputs: Inputs,
+    task: Task,
+    n: int,
+    values: int,
+    widths: list[int],
+    together: bool = False,
+) -> Cost:
     p = parameter_count(model, inputs)
     streamed = is_exact(model) and task == "regression"
     _check_size(model, p, min(n, 16 * p) if streamed else n, len(inputs))
@@ -69,7 +79,7 @@ def _cost(model: Model, inputs: Inputs, task: Task, n: int, values: int, widths:
         return Cost(0, formula_seconds(model, inputs, n), 5e-8, n * (p + 1))
     if model.descent:
         width = len(inputs) if model.kind == "network" else p
-        seconds = descent_seconds(model, n, width)
+        seconds = descent_seconds(model, task, n, width, values if together else 1)
         return Cost(n * width * column, seconds, predicting + p * 1e-9 * values, n + values * p)
     r = min(n, p + 1)
     reading = 2e-6 + n * p * (column + 2e-9) + n * len(inputs) * 3e-9

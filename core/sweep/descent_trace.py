@@ -8,16 +8,10 @@ from core.arrays import Floats, Ints
 from core.limits import LIMITS
 from core.settings.model import Descent, Model
 from core.solvers.descent.run import descend, gradient
-from core.sweep.descent import (
-    DescentFits,
-    Training,
-    check_held,
-    finite,
-    learn_design,
-    returned,
-    run_notes,
-    trainings,
-)
+from core.sweep.descent import check_held, learn_design, returned
+from core.sweep.descent_fits import DescentFits, finite
+from core.sweep.descent_groups import Training, trainings
+from core.sweep.descent_notes import run_notes
 from core.sweep.fits import Stack
 
 MOST_EPOCHS = 148
@@ -56,26 +50,24 @@ def trace_descent(model: Model, stack: Stack) -> Trace:
     affordable = LIMITS.response_numbers // layout.length
     marks = thinned(descent.epochs, min(max(affordable, _FEWEST_EPOCHS), MOST_EPOCHS))
     check_held(len(marks), layout)
-    _, training = next(trainings(model, stack, stack.validation, design, layout))
+    training = next(trainings([model], stack, stack.validation, design, layout, marks))
     run = descend(training.problem, training.start, descent, marks)
 
-    best = run.best_epochs(marks[-1:])
-    reached = np.append(np.minimum(marks, run.stopped_epoch), best)
+    best, stopped = run.best_epochs(marks[-1:])[0], run.stopped_epoch[0]
+    reached = np.append(np.minimum(marks, stopped), best)
     epochs, places = np.unique(reached, return_index=True)
-    parameters = training.parameters(np.vstack([run.latest, run.best[-1]])[places])
-    errors = training.errors(run.train_error[epochs])
-    notes = run_notes(model, training, run)
+    parameters = training.parameters(np.hstack([run.latest, run.best[:, -1:]])[:, places])
+    errors = training.errors(run.train_error[:, epochs])
+    notes = run_notes(model, training.problem, run)
     held = run.validation_error
     return Trace(
         epochs=epochs,
-        fits=DescentFits(
-            stack.task, design, layout, parameters[None, None], errors[None, None], notes
-        ),
-        validation_error=None if held is None else training.errors(held[epochs]),
-        objective=training.errors(run.objective),
+        fits=DescentFits(stack.task, design, layout, parameters[None], errors[None], notes),
+        validation_error=None if held is None else training.errors(held[:, epochs])[0],
+        objective=training.errors(run.objective[:, : stopped + 1])[0],
         best_epoch=int(best[0]),
-        returned_epoch=int(returned(run, descent, marks)[1][-1]),
-        diverged=run.diverged,
+        returned_epoch=int(returned(run, descent, marks)[1][0, -1]),
+        diverged=bool(run.diverged[0]),
         first_gradient=_first_gradient(training, design.basis.names()),
     )
 

@@ -3,7 +3,7 @@
 Shortcuts live here and below, and each gives what a plain loop of single fits would give.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +14,7 @@ from core.data.splits import TrainingSets
 from core.progress import checkpoint, part
 from core.settings.model import Model
 from core.sweep.cost import Cost, cost_of
-from core.sweep.descent import fit_descent
+from core.sweep.descent import VARIANT_AXES, fit_descent
 from core.sweep.design import width_of
 from core.sweep.fits import PIECE, Fits, Stack
 from core.sweep.formula import fit_formula
@@ -32,7 +32,9 @@ _STACK_SECONDS = 0.1
 def sweep(plan: Plan, stack: Stack | Merged) -> Fits:
     model, values = plan.model, plan.values
     if plan.over == "epochs":
-        return _fit(model, stack, list(values))
+        return _fit(model, stack, values)
+    if model.descent and plan.over in VARIANT_AXES:
+        return _fit(model, stack, variants=[plan.at(value) for value in values])
     if plan.shares_columns:
         lambdas = np.array(values if plan.over == "lambda" else [model.lam] * len(values), float)
         return _exact(plan.extremes[0], stack, np.array(plan.widths(stack.inputs)), lambdas)
@@ -117,7 +119,9 @@ def stack_of(data: Dataset, rows: Ints, validation: Ints | None = None) -> Stack
     return Stack(x, y[:, None], data.inputs, data.task, source, held)
 
 
-def _fit(model: Model, stack: Stack | Merged, epochs: list[int] | None = None) -> Fits:
+def _fit(
+    model: Model, stack: Stack | Merged, epochs: Sequence[int] = (), variants: Sequence[Model] = ()
+) -> Fits:
     if is_exact(model):
         width = width_of(model, stack.inputs)
         return _exact(model, stack, np.array([width]), np.array([float(model.lam)]))
@@ -129,7 +133,7 @@ def _fit(model: Model, stack: Stack | Merged, epochs: list[int] | None = None) -
         order = np.random.default_rng(model.descent.seed).permutation(stack.y.shape[2])
         aside, kept = np.split(order, [max(1, len(order) // 5)])
         stack = replace(_rows(stack, np.sort(kept)), validation=_rows(stack, np.sort(aside)))
-    return fit_descent(model, stack, epochs or [model.descent.epochs])
+    return fit_descent(model, stack, epochs or [model.descent.epochs], variants)
 
 
 def _exact(model: Model, stack: Stack | Merged, widths: Ints, lambdas: Floats) -> Fits:

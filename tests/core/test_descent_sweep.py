@@ -13,6 +13,8 @@ from core.settings.data import Generated
 from core.settings.model import Model
 from core.sweep.descent import fit_descent
 from core.sweep.fits import Stack
+from core.sweep.plan import Plan
+from core.sweep.run import sweep
 
 ROWS = 80
 PENALTIES = {"none": 0, "ridge": 0, "lasso": 1, "elastic_net": 0.5}
@@ -225,3 +227,28 @@ def test_notes_on_a_dead_start_and_on_separable_classes():
 def test_refusals_name_the_remedy(model, words):
     with pytest.raises(Refusal, match=words):
         fit_descent(model, stack_of(*sample()), range(500))
+
+
+@pytest.mark.parametrize(
+    "descent",
+    [{}, {"batch_size": 7}, {"patience": 3}, {"whiten": True}, {"learning_rate": 0.9}],
+)
+@pytest.mark.parametrize("kind", [{"degree": 1}, {"kind": "network", "size": 3}])
+@pytest.mark.parametrize("task", ["regression", "classification"])
+def test_values_that_descend_together_equal_their_single_fits(task, kind, descent):
+    x, y = (np.stack(part) for part in zip(*(sample(task, s) for s in range(4)), strict=True))
+    x[2, :, 2] = 5
+    y, inputs = np.stack([y, y[:, ::-1]], axis=1), stack_of(x[0], y[0]).inputs
+    penalty = "ridge" if "whiten" in descent else "elastic_net"
+    block = {"penalty": penalty, "lambda": 0.02, "descent": {"epochs": 60, **descent}, **kind}
+    axes = {"lambda": [0.1, 0, 1e-3, 9], "dropout": [0.5, 0, 0.1, 0.95], "l1_ratio": [1, 0, 0.4]}
+    for over, values in list(axes.items())[: 2 if "whiten" in descent else 3]:
+        plan = Plan(Model.model_validate(block), over, values)
+        together, seen = sweep(plan, Stack(x, y, inputs, task)), set()
+        for s, t, v in np.ndindex(4, 2, len(values)):
+            alone = sweep(Plan.single(plan.at(values[v])), stack_of(x[s], y[s, t], task))
+            found, right = together.parameters[s, t, v], alone.parameters[0, 0, 0]
+            np.testing.assert_allclose(found, right, rtol=1e-9, atol=1e-11)
+            assert together.train_error[s, t, v] == pytest.approx(alone.train_error.item(), 1e-9)
+            seen |= codes(alone)
+        assert codes(together) == seen

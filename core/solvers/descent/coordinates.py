@@ -24,7 +24,9 @@ class Coordinates:
 
     @classmethod
     def plain(cls, layout: Layout, varying: Bools) -> "Coordinates":
-        return cls(layout, replace(layout, inputs=int(varying.sum())), varying)
+        return cls(
+            layout, Layout(int(np.count_nonzero(varying)), layout.size, layout.relu), varying
+        )
 
     def whitened(self, columns: Floats, penalised: bool) -> "Coordinates":
         """Rotate to the principal components of columns (inputs, rows), and scale each to 1.
@@ -33,7 +35,7 @@ class Coordinates:
         penalty stays a sum of squares. Without a penalty the columns may be scaled first, which
         keeps one that is tiny beside the others.
         """
-        x = self.rows(columns)
+        x = self.rows(columns[None])[0]
         if not x.size:
             return self
         mean = x.mean(axis=0)
@@ -48,40 +50,43 @@ class Coordinates:
         return replace(self, inner=replace(self.outer, inputs=rank), whitening=(mean, matrix))
 
     def rows(self, columns: Floats) -> Floats:
-        """From columns (inputs, rows) to the x (rows, inputs) that descent sees."""
-        x = (columns if self.varying.all() else columns[self.varying]).T
+        """From columns (sets, inputs, rows) to the x (sets, rows, inputs) that descent sees."""
+        x = (columns if self.varying.all() else columns[:, self.varying]).mT
         return (x - self.whitening[0]) @ self.whitening[1] if self.whitening else x
 
-    def strengths(self, l1: float, l2: float, y_sd: float) -> tuple[Floats, Floats]:
+    def strengths(self, l1: Floats, l2: Floats, y_sd: Floats) -> tuple[Floats, Floats]:
         """Each inner parameter's l1 and l2, such that the objective is the model's own over y_sd².
 
-        The last layer's weights shrink with y, so its penalty changes less than a hidden layer's.
+        From (runs,) to (runs, parameters). The last layer's weights shrink with y, so its penalty
+        changes less than a hidden layer's.
         """
-        mask = self.inner.weight_mask()
-        if not (l1 or l2):
-            return 0 * mask, 0 * mask
-        # What one unit of each inner parameter is worth in the model's own, over y_sd.
-        worth = mask / y_sd
-        worth[: self.inner.bias] = 1
+        if not (l1.any() or l2.any()):
+            none = np.zeros((len(y_sd), self.inner.length))
+            return none, none
         with np.errstate(over="ignore"):
+            # What one unit of each inner parameter is worth in the model's own, over y_sd.
+            worth = self.inner.weight_mask() / y_sd[:, None]
+            worth[:, : self.inner.bias] = 1
             if self.whitening:
                 lengths = np.linalg.norm(self.whitening[1], axis=0)
-                self.inner.first_layer(worth)[:-1] *= lengths[:, None]
-            worth = worth.clip(max=np.sqrt(_STRONGEST))
-            each_l1, each_l2 = min(l1 / y_sd, _STRONGEST) * worth, l2 * worth**2
-        return each_l1.clip(max=_STRONGEST), each_l2.clip(max=_STRONGEST)
+                self.inner.first_layer(worth)[:, :-1] *= lengths[:, None]
+            worth = np.minimum(worth, np.sqrt(_STRONGEST))
+            each_l1 = np.minimum(l1 / y_sd, _STRONGEST)[:, None] * worth
+            return np.minimum(each_l1, _STRONGEST), np.minimum(l2[:, None] * worth**2, _STRONGEST)
 
-    def restored(self, inner: Floats, y_mean: float, y_sd: float) -> Floats:
-        """From inner parameters (fits, parameters) to the model's own, in y's units."""
-        outer = np.zeros((len(inner), self.outer.length))
-        if self.outer.size:
-            outer[:, : self.outer.bias + 1] = inner[:, : self.outer.bias + 1]
-        seen, layer = self.inner.first_layer(inner), self.outer.first_layer(outer)
-        weights, biases = seen[:, :-1], seen[:, -1]
-        if self.whitening:
-            weights = self.whitening[1] @ weights
-            biases = biases - self.whitening[0] @ weights
-        layer[:, :-1][:, self.varying], layer[:, -1] = weights, biases
-        outer[:, : self.outer.bias + 1] *= y_sd
-        outer[:, self.outer.bias] += y_mean
+    def restored(self, inner: Floats, y_mean: Floats, y_sd: Floats) -> Floats:
+        """From inner parameters (runs, fits, parameters) to the model's own, in y's units."""
+        outer = inner.copy()
+        if self.whitening or self.inner != self.outer:
+            outer = np.zeros((*inner.shape[:2], self.outer.length))
+            if self.outer.size:
+                outer[..., : self.outer.bias + 1] = inner[..., : self.outer.bias + 1]
+            seen, layer = self.inner.first_layer(inner), self.outer.first_layer(outer)
+            weights, biases = seen[:, :, :-1], seen[:, :, -1]
+            if self.whitening:
+                weights = self.whitening[1] @ weights
+                biases = biases - self.whitening[0] @ weights
+            layer[:, :, :-1][:, :, self.varying], layer[:, :, -1] = weights, biases
+        outer[..., : self.outer.bias + 1] *= y_sd[:, None, None]
+        outer[..., self.outer.bias] += y_mean[:, None]
         return outer

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
+from core.settings.fields import Task
 from core.settings.model import Descent
 
 # A network's layer with more inputs than this takes steps that are shorter in proportion. Its
@@ -84,13 +85,22 @@ class Layout:
         return 0.9 if self.size and batch_rows(descent, rows) == rows else 0.0
 
     def epoch_seconds(self, descent: Descent, rows: int) -> float:
-        """A rough estimate of the time of one epoch."""
+        """A generous estimate of the time of one epoch, for a run alone."""
         steps = -(-rows // batch_rows(descent, rows))
         passes = 2 if steps > 1 or descent.dropout else 1
         row = 5 + 0.5 * self.inputs + self.size * (3 + 0.15 * self.inputs)
         row += self.bias * (descent.dropout > 0)
         step = 30 + self.length + 500 * (self.size > 0)
         return 1e-9 * (200 + passes * rows * row + (steps + 2) * step)
+
+    def shared_epoch_seconds(self, descent: Descent, rows: int, task: Task) -> float:
+        """The same for one of several runs, which share their rows and random numbers."""
+        if self.size or batch_rows(descent, rows) < rows:
+            return self.epoch_seconds(descent, rows)
+        if task == "regression" and not descent.dropout:
+            rows = min(rows, self.inputs + 2)
+        row = (1 if task == "regression" else 2.5) + self.inputs * (0.3 if descent.dropout else 0.2)
+        return 1e-9 * (80 + self.length + (rows + 8) * row)
 
 
 def batch_rows(descent: Descent, rows: int) -> int:

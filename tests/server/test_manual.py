@@ -5,6 +5,12 @@ import re
 import pytest
 
 from app.config import Config
+from app.lessons import claims
+from core.data.builtin import BUILTIN
+from core.data.generators import GENERATORS
+from core.data.reading.options import Options
+from core.experiments.catalog import EXPERIMENTS
+from core.models.bases import BASES
 from tests.manual import ALL, KINDS, PAGES, ROOT, codes, examples, found_in
 
 
@@ -74,6 +80,28 @@ def test_every_code_of_a_note_is_explained():
     notes = set(re.findall(r'(?:Note|Question)\(\s*code="(\w+)"', source_of("core")))
     assert len(notes) > 20
     assert notes - {example.code for example in ALL} == set()
+
+
+@pytest.mark.parametrize(
+    ("page", "names"),
+    [
+        ("api.md", [f"/{name}" for name in EXPERIMENTS]),
+        ("data-files.md", [*BUILTIN, *Options.model_fields]),
+        ("models.md", [*GENERATORS, *BASES]),
+        ("writing-lessons.md", claims.FUNCTIONS),
+    ],
+)
+def test_every_entry_of_a_registry_is_in_the_manual(page, names):
+    assert set(names) <= {one.code.partition("(")[0] for one in ALL if one.page == page}
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_the_fields_listed_for_an_experiment_are_real(name):
+    text, entry = (ROOT / "docs" / "api.md").read_text("utf-8"), EXPERIMENTS[name]
+    cells = re.search(rf"^\| `/{name}` \|(.*)\|(.*)\|$", text, re.MULTILINE).groups()
+    for cell, model in zip(cells, (entry.request, entry.result), strict=True):
+        listed = re.findall(r"`([a-z]\w*)[`.]", cell)
+        assert set(listed) <= set(model.model_json_schema()["properties"])
 
 
 @examples("check")

@@ -17,7 +17,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.compiled import kernel
 from core.solvers.cholesky import Active, append, new_active, refactor, remove, solve
-from core.solvers.vectors import add_scaled, combine, dot, dots
+from core.solvers.vectors import add_scaled, combine, copy, dot, dots
 
 _EPSILON = float(np.finfo(np.float64).eps)
 # The conditions are met to this share of λ, or as nearly as round-off in g allows.
@@ -87,8 +87,11 @@ def violations(lasso: Lasso, which: Ints, l1: float, l2: float, blur: float) -> 
 
 
 @kernel()
-def minimise(lasso: Lasso, candidates: Ints, l1: float, l2: float, tolerance: float) -> None:
-    """Solve over the candidate terms, starting from the present β, residual and gradient."""
+def minimise(lasso: Lasso, candidates: Ints, l1: float, l2: float, tolerance: float) -> float:
+    """Solve over the candidate terms, starting from the present β, residual and gradient.
+
+    Returns the worst breach of the conditions that is left.
+    """
     active = lasso.active
     if l2 != active.l2[0]:
         refactor(active, l2)
@@ -103,13 +106,29 @@ def minimise(lasso: Lasso, candidates: Ints, l1: float, l2: float, tolerance: fl
             if outside > tolerance:
                 admitted = _admit(lasso, candidates, l1, tolerance, blur, batch)
             if admitted == 0:
-                return
+                return max(inside, outside)
         before = active.size[0]
         _descend(lasso, l1, l2)
         if admitted:
             # Admit more at a time for as long as they all stay.
             batch = 4 * admitted if active.size[0] == before else max(admitted // 2, 1)
         measure(lasso, active.columns, candidates, lasso.residual)
+    return np.inf
+
+
+@kernel()
+def renew_residual(lasso: Lasso, target: Floats) -> float:
+    """Compute b − Aβ afresh. Returns how far the steps' round-off had taken it from that."""
+    members, residual = lasso.active.members[: lasso.active.size[0]], lasso.residual
+    amounts, fresh, drift = lasso.work[0], lasso.work[2, : len(residual)], 0.0
+    for k in range(len(members)):
+        amounts[k] = lasso.beta[members[k]]
+    copy(fresh, target)
+    combine(fresh, -1.0, amounts, lasso.active.columns, members)
+    for i in range(len(residual)):
+        drift += (fresh[i] - residual[i]) ** 2
+        residual[i] = fresh[i]
+    return float(np.sqrt(drift))
 
 
 @kernel(once=True)

@@ -19,6 +19,7 @@ from core.solvers.active_set import (
     measure,
     minimise,
     new_lasso,
+    renew_residual,
     round_off,
     violations,
 )
@@ -34,8 +35,8 @@ from core.solvers.newton import (
     newton,
     reweigh,
 )
-from core.solvers.screening import Screen, measure_all, new_screen
-from core.solvers.vectors import combine, copy, dot
+from core.solvers.screening import Screen, new_screen, suspects
+from core.solvers.vectors import copy, dot
 
 ONE_CLASS = 3
 # Newton's method stops at a tenth of the 1e-6·λ that is promised, or without a penalty at this.
@@ -101,32 +102,37 @@ class _Walker(NamedTuple):
 
 @kernel(once=True)
 def _settle(walker: _Walker, terms: Ints, lam: float, likely: float, tolerance: float) -> int:
-    """Solve at one λ. On entry and on return, every term's gradient is up to date."""
+    """Solve at one λ. On entry and on return, the gradients that matter are up to date."""
     lasso, fit, screen, candidates = walker.lasso, walker.fit, walker.screen, walker.candidates
-    logistic, alpha = walker.logistic, walker.alpha
-    l1, l2 = strengths(lam, alpha)
-    active, status = lasso.active, SOLVED
+    logistic, every = walker.logistic, is_tracing(walker.trace)
+    l1, l2 = strengths(lam, walker.alpha)
     for _ in range(12):
-        count = 0
+        # The candidates fill the list from the front, and the other terms from the back.
+        count, rest, longest = 0, len(terms), 0.0
         for j in terms:
-            if lasso.sign[j] != 0 or abs(lasso.gradient[j]) >= likely:
-                candidates[count] = j
+            if lasso.sign[j] != 0 or l1 == 0 or abs(lasso.gradient[j]) > max(likely, 0.0):
+                candidates[count], longest = j, max(longest, lasso.lengths[j])
                 count += 1
+            else:
+                rest -= 1
+                candidates[rest] = j
         if logistic:
             status = newton(fit, lasso, candidates[:count], l1, l2, tolerance / 2)
-            measure_all(screen, lasso, fit.columns, terms, fit.errors, l1 - tolerance)
-            if status != SOLVED or count == len(terms):
-                return status
+            residual, unsure = fit.errors, terms
         else:
-            minimise(lasso, candidates[:count], l1, l2, tolerance / 2)
-            # The residual is computed afresh, so that the check owes nothing to the solver.
-            members, amounts = active.members[: active.size[0]], lasso.work[0]
-            for k in range(len(members)):
-                amounts[k] = lasso.beta[members[k]]
-            copy(lasso.residual, fit.y)
-            combine(lasso.residual, -1.0, amounts, active.columns, members)
-            measure_all(screen, lasso, fit.columns, terms, lasso.residual, l1 - tolerance)
-        inside, outside = violations(lasso, terms, l1, l2, 4 * round_off(lasso))
+            # The candidates' gradients hold for the true residual, but for its drift.
+            breach = minimise(lasso, candidates[:count], l1, l2, tolerance / 2)
+            breach += renew_residual(lasso, fit.y) * longest
+            status, residual = SOLVED, lasso.residual
+            unsure = candidates[count : len(terms)] if breach <= tolerance else terms
+            if not len(unsure):
+                return SOLVED
+        if len(screen.units):
+            unsure = screen.near[: suspects(screen, lasso, unsure, residual, l1 - tolerance, every)]
+        measure(lasso, fit.columns, unsure, residual)
+        if logistic and (status != SOLVED or count == len(terms)):
+            return status
+        inside, outside = violations(lasso, unsure, l1, l2, 4 * round_off(lasso))
         if outside <= tolerance and (logistic or inside <= tolerance):
             return SOLVED
         likely = min(likely, l1) * 0.9

@@ -76,11 +76,12 @@ class Folding:
         held: Ints = rows[starts[folds, None] + np.arange(self.sizes[folds[0]])]
         return held
 
+    @cached_property
     def training_sets(self) -> TrainingSets:
+        every, fold = self.rows, self.fold  # A closure over self would keep it from being freed.
+
         def rows(folds: Ints) -> Ints:
-            kept = self.fold != folds[:, None]
-            chosen: Ints = np.broadcast_to(self.rows, kept.shape)[kept]
-            return chosen.reshape(len(folds), -1)
+            return every[(fold != folds[:, None]).nonzero()[1]].reshape(len(folds), -1)
 
         count, blocks = len(self.sizes), None
         if 2 < count <= _RESAMPLED_BLOCKS and len(self.rows) >= 1000:
@@ -168,7 +169,7 @@ def bootstrap(
     if size == total and total >= _LONG_TABLE:
         # Rows are dealt to the blocks at random, so blocks vary as independent rows do.
         block = rng.permutation(total) % _RESAMPLED_BLOCKS
-        members = Folding(pool, block).training_sets().blocks
+        members = Folding(pool, block).training_sets.blocks
         assert members
         counts = rng.multinomial(
             _RESAMPLED_BLOCKS, [1 / _RESAMPLED_BLOCKS] * _RESAMPLED_BLOCKS, sets

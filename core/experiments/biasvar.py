@@ -139,7 +139,7 @@ def _picture(view: Canvas, data: Dataset, aim: Floats, found: Predictions) -> Bi
     if not np.abs(shots).max() < LARGEST_SCORE:
         raise Refusal("The model is undefined or too large at this x. Aim elsewhere.", "aim")
     return BiasVarPicture(
-        **dict(view.scene),
+        **vars(view.scene),
         fits=curves(fits[:, :_DRAWN, 1:]),
         average=curves(average[:, 1:]),
         fresh_error=None if found.fresh_error is None else curves(found.fresh_error),

@@ -77,7 +77,7 @@ def standard_error(values: Floats) -> Floats:
 
 
 def check_defined(values: Floats) -> None:
-    if np.isnan(values).any():
+    if np.count_nonzero(np.isnan(values)):
         raise Refusal(
             "A fit is undefined, or overflows, at a point that it is scored on but was not trained "
             "on. Use a formula or terms that are defined over the whole range of the inputs.",
@@ -97,7 +97,7 @@ def check_response(numbers: int, remedy: str, *loc: str) -> None:
 
 
 def range_notes(weights: Weights) -> list[Note]:
-    if not (np.isnan(weights.coefficients).any() or np.isnan(weights.intercepts).any()):
+    if not any(np.count_nonzero(np.isnan(a)) for a in (weights.coefficients, weights.intercepts)):
         return []
     message = (
         "In the data's own units some coefficients are too large or too small to write down, and "

@@ -21,7 +21,7 @@ from core.messages import Note, first_of_each
 from core.models.objective import bounded, expected, row_errors
 from core.progress import claim, part
 from core.settings.evaluation import Folds, Split, Sweep, folds_setting
-from core.settings.fields import Part, seed_setting
+from core.settings.fields import Part, seed_setting, setting
 from core.sweep.cost import cost_of
 from core.sweep.fits import Fits
 from core.sweep.grids import plan_sweep
@@ -37,6 +37,7 @@ class CvRequest(Pictured):
     split: Split = Split()
     folds: Folds = folds_setting()
     seed: int = seed_setting("Another seed shuffles the rows into other folds.")
+    refit: bool = setting(True, "Refit", "Fit the best value again, to all but the test rows.")
 
 
 class Refit(Part):
@@ -70,7 +71,8 @@ class CvResult(Swept):
     """The simplest value whose error is within one standard error of the best."""
     best_index: int
     one_se_index: int
-    refit: Refit
+    refit: Refit | None
+    """Null, like all that comes from it, only if the request turned it off."""
     test_error: float | None
     """Of the refit; null without test rows."""
     true_error: float | None
@@ -106,9 +108,11 @@ def cv(request: CvRequest, data: Dataset) -> CvResult:
     best = simplest_near_best(plan, data, rows, errors.pooled)
     one_se = simplest_near_best(plan, data, rows, errors.pooled, errors.se[best])
 
-    refit = sweep(Plan.single(plan.at(plan.values[best])), stack_of(data, rows))
-    weights = refit.weights()
-    test_error = refit.error(data.x[None, test], data.y[None, test]).item() if len(test) else None
+    refit = test_error = None
+    if request.refit:
+        refit = sweep(Plan.single(plan.at(plan.values[best])), stack_of(data, rows))
+    if refit and len(test):
+        test_error = refit.error(data.x[None, test], data.y[None, test]).item()
     shared = swept(plan, request.sweep, data)
     return CvResult(
         **shared,
@@ -120,14 +124,9 @@ def cv(request: CvRequest, data: Dataset) -> CvResult:
         one_se=shared["values"][one_se],
         best_index=best,
         one_se_index=one_se,
-        refit=Refit(
-            rows=len(rows),
-            terms=weights.terms,
-            intercept=curves(weights.intercepts)[0],
-            coefficients=curves(weights.coefficients[0]),
-        ),
+        refit=_described(refit, len(rows)) if refit else None,
         test_error=test_error,
-        true_error=true_error(refit, data),
+        true_error=true_error(refit, data) if refit else None,
         picture=_picture(view, plan, data, folding, refit) if view else None,
         notes=first_of_each(
             data_notes(data, rows, max(min(folds, 10), 5))
@@ -141,11 +140,11 @@ def cross_validate(plan: Plan, data: Dataset, folding: Folding) -> FoldErrors:
     """Fit to all but one fold and score on that fold, for each fold in turn."""
     folds = len(folding.sizes)
     notes: list[Note] = []
-    train, held_out = np.full((2, folds, len(plan.values)), np.nan)
+    (train, held_out), left = np.empty((2, folds, len(plan.values))), None
     if _leaves_one_out(plan, data, folding):
         train, held_out, notes = leave_one_out(plan, data, folding.held_out(np.arange(folds))[:, 0])
-    left = np.flatnonzero(np.isnan(held_out).any(axis=1))
-    for chosen, fits in sweep_sets(plan, data, folding.training_sets(), left):
+        left = np.flatnonzero(np.isnan(held_out).any(axis=1))
+    for chosen, fits in sweep_sets(plan, data, folding.training_sets, left):
         rows = folding.held_out(chosen)
         train[chosen] = fits.train_error[:, 0]
         held_out[chosen] = fits.error(data.x.take(rows, axis=0), data.y[rows])[:, 0]
@@ -164,27 +163,37 @@ def cross_validate(plan: Plan, data: Dataset, folding: Folding) -> FoldErrors:
 def cv_seconds(plan: Plan, data: Dataset, folding: Folding) -> float:
     if _leaves_one_out(plan, data, folding):
         return 3 * cost_of(plan, data.inputs, data.task, len(data.y)).seconds(1, len(data.y))
-    return sets_seconds(
-        plan, data, folding.training_sets(), folding.sizes.max(), len(folding.sizes)
-    )
+    return sets_seconds(plan, data, folding.training_sets, folding.sizes.max(), len(folding.sizes))
 
 
 def _leaves_one_out(plan: Plan, data: Dataset, folding: Folding) -> bool:
     return len(folding.sizes) == len(folding.rows) and has_closed_form(plan, data)
 
 
-def _picture(view: Canvas, plan: Plan, data: Dataset, folding: Folding, refit: Fits) -> CvPicture:
+def _described(refit: Fits, rows: int) -> Refit:
+    weights = refit.weights()
+    return Refit(
+        rows=rows,
+        terms=weights.terms,
+        intercept=curves(weights.intercepts)[0],
+        coefficients=curves(weights.coefficients[0]),
+    )
+
+
+def _picture(
+    view: Canvas, plan: Plan, data: Dataset, folding: Folding, refit: Fits | None
+) -> CvPicture:
     fold = np.full(len(data.y), None)
     fold[folding.rows] = folding.fold
     drawn: Ints = np.arange(min(len(folding.sizes), _DRAWN))
     lines, line = np.empty((len(plan.values), 0, 0)), None
     if view.grid is not None:
         lines = np.empty((len(plan.values), len(drawn), view.grid.shape[1]))
-        for chosen, fits in sweep_sets(plan, data, folding.training_sets(), drawn):
+        for chosen, fits in sweep_sets(plan, data, folding.training_sets, drawn):
             lines[:, chosen] = fits.scores(view.grid)[:, 0].swapaxes(0, 1)
-        line = curves(expected(data.task, refit.scores(view.grid)[0, 0, 0]))
+        line = curves(expected(data.task, refit.scores(view.grid)[0, 0, 0])) if refit else None
     return CvPicture(
-        **dict(view.scene),
+        **vars(view.scene),
         folds=fold[view.shown].tolist(),
         curves=curves(expected(data.task, lines)),
         refit=line,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from core.data.dataset import Dataset
 from core.models.bases import BASES
 from core.models.parsing import parse
 from core.models.polynomial import Polynomial
+from core.recent import remembered
 from core.settings.fields import Part
 from core.settings.model import Model
 from core.sweep.fits import Weights
@@ -49,14 +51,16 @@ def equation_of(
     model: Model, data: Dataset, weights: Weights, x: Floats, scores: Floats
 ) -> Equation | None:
     """An equation that gives `scores` at the points x, to about a pixel on a chart."""
-    x, scores = x[np.isfinite(scores)], scores[np.isfinite(scores)]
+    if not (defined := np.isfinite(scores)).all():
+        x, scores = x[defined], scores[defined]
     height = 4.0 if data.classes else float(np.ptp(data.y)) or float(abs(data.y[0])) or 1.0
     slack = _PIXEL * (height + np.abs(scores - (0 if data.classes else data.y.mean())))
 
     def digits_for(exact: Floats, curve: Callable[[Floats], Floats]) -> int | None:
+        values = exact.tolist()
         for digits in range(_FEWEST_DIGITS, 17):
-            rounded = np.array([float(_written(value, digits)) for value in exact])
-            if (np.abs(curve(rounded) - scores) <= slack).all():
+            rounded = np.array([float(f"{value:.{digits}g}") for value in values])
+            if np.count_nonzero(np.abs(curve(rounded) - scores) <= slack) == len(scores):
                 return digits
         return None
 
@@ -80,25 +84,30 @@ def _sums(model: Model, data: Dataset, weights: Weights, x: Floats) -> Iterator[
     if np.count_nonzero(weights.standardized) > _MOST_TERMS or len(weights.terms) > 500:
         return
     ones = np.ones((1, len(x)))
+    coefficients = np.concatenate([weights.intercepts, weights.coefficients[0]])
     if model.kind == "terms":
         columns = BASES["terms"].learn(model, data.inputs, data.x[None, :1], None).columns(x[None])
         names = [f"({term})" if re.search(r"[+-]", term) else term for term in weights.terms]
-        coefficients = np.append(weights.intercepts, weights.coefficients)
         yield _Sum(["", *names], coefficients, np.vstack([ones, columns[0]]))
     if weights.polynomial is None:
         return
     basis, plain = weights.polynomial
-    for centre in (np.zeros(len(data.inputs)), _round_centre(data)):
+
+    def powers_about(centre: Floats) -> Floats:
+        powers = Polynomial(basis.terms, centre[None], np.ones(basis.scale.shape), 0 * basis.nodes)
+        return np.concatenate([ones, powers.columns(x[None])[0]])
+
+    yield _Sum(["", *weights.terms], coefficients, powers_about(np.zeros(len(data.inputs))))
+    if (centre := _round_centre(data)).any():
         names = [
             f"({one.name} {'-' if at > 0 else '+'} {abs(at):.15g})" if at else one.name
             for one, at in zip(data.inputs, centre, strict=True)
         ]
         coefficients = basis.in_powers(plain, centre[None])[0, 0]
-        powers = Polynomial(basis.terms, centre[None], np.ones_like(basis.scale), 0 * basis.nodes)
-        columns = np.vstack([ones, powers.columns(x[None])[0]])
-        yield _Sum(["", *basis.terms.names(names)], coefficients, columns)
+        yield _Sum(["", *basis.terms.names(names)], coefficients, powers_about(centre))
 
 
+@remembered(lambda data: data.recurs)
 def _round_centre(data: Dataset) -> Floats:
     low, high = data.x.min(axis=0), data.x.max(axis=0)
     places = 1 - np.floor(np.log10(np.where(high > low, high - low, 1.0))).astype(int)
@@ -110,8 +119,10 @@ def _added(digits: int, form: _Sum, slack: Floats) -> Equation:
     # What is left of a coefficient that should be 0 is round-off, and is not written.
     matters = (np.abs(form.coefficients[:, None] * form.columns) > 1e-6 * slack).any(axis=1)
     summands = [
-        Summand(coefficient=_written(form.coefficients[k], digits), term=form.terms[k])
-        for k in np.flatnonzero(matters)
+        Summand(coefficient=_written(coefficient, digits), term=term)
+        for coefficient, term in compress(
+            zip(form.coefficients.tolist(), form.terms, strict=True), matters.tolist()
+        )
     ] or [Summand(coefficient="0", term="")]
     text = ""
     for one in summands:

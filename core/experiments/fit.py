@@ -1,6 +1,7 @@
 """POST /fit: one model, fitted to the training rows and scored on every part of the split."""
 
-from typing import Literal
+import math
+from typing import Final, Literal
 
 import numpy as np
 
@@ -27,6 +28,8 @@ from core.settings.fields import Part, Points, Result, Task, setting
 from core.settings.model import Model
 from core.sweep.fits import Fits
 from core.sweep.plan import Plan, parameter_count, resolve
+
+_PARTS: Final = ("train", "validation", "test")
 
 
 class FitRequest(Pictured):
@@ -118,13 +121,13 @@ def fit(request: FitRequest, data: Dataset) -> FitResult:
         _metrics(data, scores, rows) for rows in (parts.train, parts.validation, parts.test)
     )
     assert train
-    predicted = scores if at is None else fits.scores(at[None])[0, 0, 0]
+    predicted = scores if at is None else fits.scores(at[None])[0, 0, 0] if len(at) else scores[:0]
     notes = data_notes(data, parts.train) + fits.notes() + range_notes(weights)
     notes += descent_notes(Plan.single(model), data, parts.train)
     picture = equation = None
     if request.picture:
-        picture, probes = _picture(request, model, data, parts, fits, scores)
-        equation = equation_of(model, data, weights, probes, fits.scores(probes[None])[0, 0, 0])
+        picture, probes, probed = _picture(request, model, data, parts, fits, scores)
+        equation = equation_of(model, data, weights, probes, probed)
     return FitResult(
         task=data.task,
         classes=data.classes,
@@ -154,11 +157,12 @@ def _metrics(data: Dataset, scores: Floats, rows: Ints) -> RegressionScores | Cl
     if len(rows) == 0:
         return None
     y, scores = (data.y, scores) if len(rows) == len(scores) else (data.y[rows], scores[rows])
-    error = float(row_errors(data.task, scores, y).mean())
+    error = row_errors(data.task, scores, y).sum() / len(y)
     if data.task == "regression":
-        r2 = 1 - error / y.var()
+        centred = y - y.sum() / len(y)
+        r2 = 1 - error / (centred @ centred / len(y))
         return RegressionScores(
-            mse=error, r2=r2 if np.isfinite(r2) and not is_constant(y) else None
+            mse=error, r2=r2 if math.isfinite(r2) and not is_constant(y) else None
         )
     confusion = np.bincount(2 * (y == 1) + (scores > 0), minlength=4).reshape(2, 2)
     return ClassScores(
@@ -171,22 +175,24 @@ def _metrics(data: Dataset, scores: Floats, rows: Ints) -> RegressionScores | Cl
 
 def _picture(
     request: FitRequest, model: Model, data: Dataset, parts: Parts, fits: Fits, scores: Floats
-) -> tuple[FitPicture, Floats]:
-    """The picture, and all the points (points, inputs) at which it shows the fit."""
+) -> tuple[FitPicture, Floats, Floats]:
+    """The picture, all the points (points, inputs) at which it shows the fit, and their scores."""
     view = canvas(data, request.frame)
     part = np.zeros(len(data.y), dtype=np.int8)
     part[parts.validation], part[parts.test] = 1, 2
-    fitted, probes, curve = expected(data.task, scores[view.shown]), data.x[view.shown], None
+    probes, probed, curve = data.x[view.shown], scores[view.shown], None
+    fitted = expected(data.task, probed)
     if view.grid is not None:
-        curve = curves(expected(data.task, fits.scores(view.grid)[0, 0, 0]))
-        probes = np.concatenate([probes, view.grid[0]])
+        on_grid = fits.scores(view.grid)[0, 0, 0]
+        curve = curves(expected(data.task, on_grid))
+        probes, probed = np.concatenate([probes, view.grid[0]]), np.concatenate([probed, on_grid])
     terms = parameter_count(model, data.inputs)
     picture = FitPicture(
-        **dict(view.scene),
-        parts=np.array(["train", "validation", "test"])[part[view.shown]].tolist(),
+        **vars(view.scene),
+        parts=[_PARTS[k] for k in part[view.shown].tolist()],
         fitted=curves(fitted),
         residuals=curves(data.y[view.shown] - fitted),
         curve=curve,
         true_terms=true_terms(model, data, terms),
     )
-    return picture, probes
+    return picture, probes, probed

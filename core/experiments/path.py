@@ -109,9 +109,9 @@ def regularization_path(request: PathRequest, data: Dataset) -> PathResult:
         intercepts=curves(weights.intercepts[:count]),
         coefficients=curves(weights.coefficients[:count]),
         standardized_coefficients=beta.tolist(),
-        nonzero=np.count_nonzero(beta, axis=1).tolist(),
+        nonzero=(beta != 0).sum(axis=1).tolist(),
         l1_norm=np.abs(beta).sum(axis=1).tolist(),
-        l2_norm=np.linalg.norm(beta, axis=1).tolist(),
+        l2_norm=np.sqrt(np.vecdot(beta, beta)).tolist(),
         train_error=fits.train_error[0, 0, :count].tolist(),
         events=[
             Event(term=weights.terms[j], event="enter" if enters else "leave", lam=lam)

@@ -91,10 +91,10 @@ def canvas(
 
 def curves(values: Floats) -> Any:
     """Nested lists, with None for NaN."""
-    undefined = ~np.isfinite(values)
-    if not undefined.any():
+    defined = np.isfinite(values)
+    if np.count_nonzero(defined) == values.size:
         return values.tolist()
-    return np.where(undefined, np.array(None), values).tolist()
+    return np.where(defined, values, np.array(None)).tolist()
 
 
 def _axes(data: Dataset, frame: list[tuple[float, float]] | None, fine: bool) -> list[Floats]:

@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any
 
-import numpy as np
 from pydantic import PlainSerializer, Tag
 
 from core.arrays import Floats, Ints
@@ -52,8 +51,9 @@ def simplest_near_best(
 
     Errors that differ only by round-off, for the y in `rows`, are a tie.
     """
-    limit = errors.min() * (1 + 1e-12) + 1e-24 * np.mean(data.y[rows[:1000]] ** 2) + margin
-    return next((k for k in simplest_first(plan, data) if errors[k] <= limit), 0)
+    y, listed = data.y[rows[:1000]], errors.tolist()
+    limit = min(listed) * (1 + 1e-12) + 1e-24 * float(y @ y) / len(y) + float(margin)
+    return next((k for k in simplest_first(plan, data) if listed[k] <= limit), 0)
 
 
 def sweep_notes(plan: Plan, data: Dataset, rows: Ints) -> list[Note]:

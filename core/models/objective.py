@@ -51,6 +51,13 @@ def row_errors(task: Task, scores: Floats, y: Floats) -> Floats:
     return losses
 
 
+def summed_errors(task: Task, scores: Floats, y: Floats) -> Floats:
+    """Of each fit's rows, which are on the last axis."""
+    rows = scores.shape[-1]
+    sums: Floats = row_errors(task, scores, y).reshape(-1, rows) @ np.ones(rows)
+    return sums.reshape(scores.shape[:-1])
+
+
 def bounded(scores: Floats) -> Floats:
     """Hold scores within ±LARGEST_SCORE, in place. NaN, where a model is undefined, stays."""
     if np.vdot(scores, scores) < LARGEST_SCORE**2:

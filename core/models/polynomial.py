@@ -9,6 +9,7 @@ other (Newton's basis in Leja order). That gives the same fit, accurately, at an
 """
 
 import inspect
+import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -150,14 +151,10 @@ class Polynomial:
 
     def in_powers(self, coefficients: Reals, centre: Floats | float = 0.0) -> Floats:
         """As `rewrite`, into powers of x − centre in x's units. NaN where a float cannot."""
-        scaled = self.rewrite(coefficients, self.about(centre)).astype(np.float64, copy=False)
-        exponents = self.exponents()[:, None]
-        if np.abs(exponents).max() < 500:
-            return scaled * np.ldexp(1.0, exponents)
-        result = np.ldexp(scaled, exponents)
-        return np.where(
-            np.isinf(result) | ((np.abs(result) < 1e-305) & (scaled != 0)), np.nan, result
-        )
+        rewritten = self.rewrite(coefficients, self.about(centre))
+        powers = np.asarray(rewritten, np.float64)
+        _to_units(powers, self.scale, self.terms.recipe)
+        return powers
 
     def exponents(self) -> NDArray[np.int32]:
         """(sets, intercept + terms): a term is 2 to this power times its value in x's units."""
@@ -181,6 +178,24 @@ def _fill_change(ours: Reals, theirs: Reals, change: Reals) -> None:
                 for b in range(a + 1):
                     weights[a + 1, b + 1] = weights[a, b]
                     weights[a + 1, b] += weights[a, b] * (their[b] - our[a])
+
+
+@kernel("void(f8[:, :, :], f8[:, ::1], i8[:, ::1])")
+def _to_units(weights: Floats, scale: Floats, recipe: Ints) -> None:
+    """Turn weights on powers of u, after the intercept, into weights on powers of x."""
+    exponents, factors = np.zeros(len(recipe) + 1, np.int64), np.empty(len(recipe))
+    for s in range(len(weights)):
+        for k in range(len(recipe)):
+            exponents[k] = exponents[recipe[k, 0]] + math.frexp(scale[s, recipe[k, 1]])[1] - 1
+            factors[k] = math.ldexp(1.0, exponents[k])
+        for v in range(weights.shape[1]):
+            for k in range(len(recipe)):
+                weight = weights[s, v, k + 1]
+                if abs(exponents[k]) < 500:
+                    weights[s, v, k + 1] = weight * factors[k]
+                elif weight != 0:
+                    weight = math.ldexp(weight, exponents[k])
+                    weights[s, v, k + 1] = weight if 1e-305 <= abs(weight) < np.inf else np.nan
 
 
 @kernel(inline=True)
@@ -244,6 +259,27 @@ def _learn(x: Floats, degree: int, center: bool, newton: bool) -> tuple[Floats, 
     return origin, scale, nodes
 
 
+@kernel()
+def _transpose(x: Floats, origin: Floats, scale: Floats, into: Floats) -> None:
+    """into[j, i] = (x[i, j] − origin[j]) · scale[j], for rows that fit in cache, four j at once."""
+    # Unsigned indices spare the test for negative ones, which costs as much as the copying.
+    index, whole = np.uint64, len(origin) // 4 * 4
+    for start in range(0, len(x), 512):
+        first, end = index(start), index(min(start + 512, len(x)))
+        for j in range(0, whole, 4):
+            a, b, c, d = index(j), index(j + 1), index(j + 2), index(j + 3)
+            from_a, from_b, from_c, from_d = origin[a], origin[b], origin[c], origin[d]
+            by_a, by_b, by_c, by_d = scale[a], scale[b], scale[c], scale[d]
+            for i in range(first, end):
+                in_a, in_b, in_c, in_d = x[i, a], x[i, b], x[i, c], x[i, d]
+                into[a, i], into[b, i] = (in_a - from_a) * by_a, (in_b - from_b) * by_b
+                into[c, i], into[d, i] = (in_c - from_c) * by_c, (in_d - from_d) * by_d
+        for j in range(whole, len(origin)):
+            from_a, by_a = origin[j], scale[j]
+            for i in range(first, end):
+                into[j, i] = (x[i, j] - from_a) * by_a
+
+
 @kernel("f8[:, :, ::1](f8[:, :, ::1], f8[:, ::1], f8[:, ::1], f8[:, :, ::1], i8[:, ::1])")
 def _columns(x: Floats, origin: Floats, scale: Floats, nodes: Floats, recipe: Ints) -> Floats:
     (sets, inputs), rows = origin.shape, x.shape[1]
@@ -252,13 +288,8 @@ def _columns(x: Floats, origin: Floats, scale: Floats, nodes: Floats, recipe: In
         return columns
     for s in range(sets):
         given, made = x[s if len(x) > 1 else 0], columns[s]
-        # The first terms hold u until every product has used it. Short runs transpose in cache.
-        for start in range(0, rows, 32):
-            run = given[start : start + 32]
-            for j in range(inputs):
-                into, shift, factor = made[j, start:], origin[s, j], scale[s, j]
-                for i in range(len(run)):
-                    into[i] = (run[i, j] - shift) * factor
+        # The first terms hold u until every product has used it.
+        _transpose(given, origin[s], scale[s], made)
         for k in range(inputs, len(recipe)):
             parent, j, node = recipe[k, 0], recipe[k, 1], nodes[s, recipe[k, 1], recipe[k, 2]]
             blur = ROUND_OFF / 2 * abs(origin[s, j]) * scale[s, j]

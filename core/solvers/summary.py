@@ -15,6 +15,7 @@ from core.arrays import Floats, Ints
 from core.compiled import kernel
 from core.models.scaling import mean_of
 from core.solvers.triangular import triangularize
+from core.solvers.vectors import copy, dot
 
 # Below this many multiplications, calling LAPACK costs more than it saves.
 _SMALL = 400_000
@@ -47,7 +48,7 @@ def summarise(columns: Floats, targets: Floats) -> Summary:
     """For columns (sets, width, rows) and targets (sets, targets, rows)."""
     sets, width, rows = columns.shape
     mean, centred = _centre(columns, np.ascontiguousarray(targets))
-    return Summary(width, np.full(sets, float(rows)), mean, shorten(centred, width))
+    return Summary(width, np.array([float(rows)] * sets), mean, shorten(centred, width))
 
 
 def merge(parts: Sequence[Summary]) -> Summary:
@@ -127,10 +128,18 @@ def _by_reflections(vectors: Floats, width: int, short: Floats) -> None:
             if len(one) > width:
                 one[width:] = lapack.dgemqrt(mirrors, blocks, one[width:].T, trans="T")[0].T
             one[:width, :width] = np.triu(mirrors[:width]).T
-    # Past the triangle only the targets are nonzero, and only their length there matters.
-    short[..., :width] = vectors[..., :width]
-    rest = vectors[..., width:, width:]
-    short[..., width:, width] = np.sqrt(np.vecdot(rest, rest))
+    _cut(vectors, short)
+
+
+@kernel("void(f8[:, :, ::1], f8[:, :, ::1])")
+def _cut(vectors: Floats, short: Floats) -> None:
+    """Past the triangle only the targets are nonzero, and only their length there matters."""
+    width = short.shape[2] - 1
+    for s in range(len(short)):
+        for j in range(short.shape[1]):
+            copy(short[s, j, :width], vectors[s, j])
+            rest = vectors[s, j, width:]
+            short[s, j, width] = np.sqrt(dot(rest, rest)) if j >= width else 0.0
 
 
 def _by_inner_products(vectors: Floats, width: int, short: Floats) -> bool:

@@ -89,9 +89,9 @@ class Design:
         return Weights(self.basis.names(), plain[:, 0], plain[:, 1:], standardized, polynomial)
 
     def notes(self) -> list[Note]:
-        constant = (self.scaling.factor == 0).any(axis=0)
-        if not constant.any():
+        if np.count_nonzero(self.scaling.factor) == self.scaling.factor.size:
             return []
+        constant = (self.scaling.factor == 0).any(axis=0)
         names = [name for name, flat in zip(self.basis.names(), constant, strict=True) if flat]
         one = len(names) == 1
         everywhere = self.scaling.factor[:, constant].max() == 0

@@ -10,7 +10,7 @@ import numpy as np
 from core.arrays import Floats, Ints, Reals
 from core.messages import Note
 from core.models.inputs import Inputs
-from core.models.objective import bounded, row_errors
+from core.models.objective import bounded, summed_errors
 from core.models.polynomial import Polynomial
 from core.progress import checkpoint
 from core.settings.fields import Task
@@ -118,6 +118,6 @@ class Fits(ABC):
         for rows in self.pieces(y.shape[1]):
             checkpoint()
             scores = bounded(self.predict(x[:, rows]))
-            total += row_errors(self.task, scores, y[:, None, None, rows]).sum(axis=-1)
+            total += summed_errors(self.task, scores, y[:, None, None, rows])
         total /= y.shape[1]
         return total

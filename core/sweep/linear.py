@@ -75,7 +75,7 @@ class LinearFits(Fits):
         notes = []
         if self.problems.penalised or not self.factored.pivots.all():
             notes = self.data.reported.notes() + self._dependence() + self._ties()
-        if self.status is not None and (self.status == UNSOLVED).any():
+        if self.status is not None and UNSOLVED in self.status:
             message = (
                 "A fit did not meet its optimality conditions, because its terms are too alike "
                 "for the precision of a float. Raise λ or use fewer terms."
@@ -89,7 +89,9 @@ class LinearFits(Fits):
         if penalised:
             # High powers are near to dependent without being so, and a penalty does not mind.
             inputs = data.model.kind in ("polynomial", "terms")
-            width = min(self.problems.widths.max(), data.plain_width) if inputs else 0
+            if not inputs or data.plain_width == 1:
+                return []
+            width = min(self.problems.widths.max(), data.plain_width)
             if not 1 < width < data.summary.rows.min():
                 return []
             factored = factor(data.columns[:, :width], data.targets[:, :0])
@@ -131,13 +133,16 @@ class LinearFits(Fits):
 
     def _ties(self) -> list[Note]:
         """A lasso has many solutions if a term at the threshold is made of terms in use."""
-        lam, used = self.problems.lambdas[-1], self.beta[0, 0, -1] != 0
-        if lam == 0 or self.problems.alpha < 1 or not used.any():
+        lam, width = self.problems.lambdas.item(-1), self.problems.widths.item(-1)
+        beta = self.beta[0, 0, -1, :width]
+        used = np.count_nonzero(beta)
+        if lam == 0 or self.problems.alpha < 1 or not 0 < used < width:
             return []
-        tied = ~used & (np.abs(np.abs(self.gradient()) - lam) < 1e-6 * lam)
-        tied[self.problems.widths[-1] :] = False
-        columns = self.data.columns[:1, used | tied]
-        if not tied.any() or factor(columns, columns[:, :0]).pivots.all():
+        involved = np.logical_or(beta, np.abs(self.gradient()[:width]) > (1 - 1e-6) * lam)
+        if np.count_nonzero(involved) == used:
+            return []
+        columns = self.data.columns[:1, :width][:, involved]
+        if factor(columns, columns[:, :0]).pivots.all():
             return []
         message = (
             "Some terms repeat others, so the lasso could share its weight among them in many "

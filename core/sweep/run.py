@@ -138,7 +138,7 @@ def _fit(
 
 def _exact(model: Model, stack: Stack | Merged, widths: Ints, lambdas: Floats) -> Fits:
     penalised = lambdas > 0
-    if penalised.any() != penalised.all():
+    if 0 < np.count_nonzero(penalised) < len(lambdas):
         parts = [_exact(model, stack, widths[s], lambdas[s]) for s in (~penalised, penalised)]
         return Joined(parts, np.argsort(np.argsort(penalised, kind="stable")))
     problems = Problems(widths, lambdas, float(model.alpha))

@@ -98,13 +98,16 @@ class Summarised:
 
     @cached_property
     def columns(self) -> Floats:
-        factor = self.design.scaling.factor / np.sqrt(self.summary.rows)[:, None]
-        return self.summary.vectors[:, : self.summary.width] * factor[..., None]
+        factor = self.design.scaling.factor[..., None] / self._root_of_rows
+        return self.summary.vectors[:, : self.summary.width] * factor
 
     @cached_property
     def targets(self) -> Floats:
-        vectors = self.summary.vectors[:, self.summary.width :]
-        return vectors / np.sqrt(self.summary.rows)[:, None, None]
+        return self.summary.vectors[:, self.summary.width :] / self._root_of_rows
+
+    @cached_property
+    def _root_of_rows(self) -> Floats:
+        return np.sqrt(self.summary.rows)[:, None, None]
 
     @cached_property
     def reported(self) -> Design:

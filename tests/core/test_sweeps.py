@@ -107,7 +107,7 @@ def test_merged_blocks_give_the_fits_of_the_rows_themselves(penalty, center):
     data.x[:, 1] = np.exp(data.x[:, 1]) + 5
     data.x[:, 2] = data.x[:, 2] > 0
     plan = Plan(Model.model_validate(penalty | {"center": center}), "degree", [0, 1, 3])
-    folds = fold_rows(data, Split(), 4, 0)[0].training_sets()
+    folds = fold_rows(data, Split(), 4, 0)[0].training_sets
     for sets in (folds, bootstrap(np.arange(10_000), 10_000, 3, 0, np.arange(0))[0]):
         assert merges(plan, data, sets)
         plain = TrainingSets(sets.sizes, sets.rows)

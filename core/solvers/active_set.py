@@ -87,16 +87,18 @@ def violations(lasso: Lasso, which: Ints, l1: float, l2: float, blur: float) -> 
 
 
 @kernel()
-def minimise(lasso: Lasso, candidates: Ints, l1: float, l2: float, tolerance: float) -> float:
+def minimise(
+    lasso: Lasso, candidates: Ints, l1: float, l2: float, tolerance: float
+) -> tuple[float, int]:
     """Solve over the candidate terms, starting from the present β, residual and gradient.
 
-    Returns the worst breach of the conditions that is left.
+    Returns the worst breach of the conditions that is left, and the number of steps.
     """
     active = lasso.active
     if l2 != active.l2[0]:
         refactor(active, l2)
     refinements, batch = 0, 1 + active.size[0] // 8
-    for _ in range(100 + 30 * len(candidates)):
+    for steps in range(100 + 30 * len(candidates)):
         blur = round_off(lasso)
         inside, outside = violations(lasso, candidates, l1, l2, blur)
         if inside > tolerance / 4 and refinements < _MOST_REFINEMENTS:
@@ -106,14 +108,14 @@ def minimise(lasso: Lasso, candidates: Ints, l1: float, l2: float, tolerance: fl
             if outside > tolerance:
                 admitted = _admit(lasso, candidates, l1, tolerance, blur, batch)
             if admitted == 0:
-                return max(inside, outside)
+                return max(inside, outside), steps
         before = active.size[0]
         _descend(lasso, l1, l2)
         if admitted:
             # Admit more at a time for as long as they all stay.
             batch = 4 * admitted if active.size[0] == before else max(admitted // 2, 1)
         measure(lasso, active.columns, candidates, lasso.residual)
-    return np.inf
+    return np.inf, steps
 
 
 @kernel()
@@ -129,6 +131,25 @@ def renew_residual(lasso: Lasso, target: Floats) -> float:
         drift += (fresh[i] - residual[i]) ** 2
         residual[i] = fresh[i]
     return float(np.sqrt(drift))
+
+
+@kernel(once=True)
+def extend(lasso: Lasso, last: Floats, fall: float) -> bool:
+    """Between events a lasso's path is straight, so carry on along it as λ falls by `fall`.
+
+    `last` holds the β before the present one, and at its end the fall between the two. It is
+    brought up to date. Returns whether β moved: its residual and gradient are then out of date.
+    """
+    beta, straight = lasso.beta, last[-1] > 0 and fall < 2 * last[-1]
+    ratio, last[-1] = fall / last[-1], fall
+    for j in range(len(beta)):
+        if beta[j] != 0 or last[j] != 0:
+            guess = beta[j] + ratio * (beta[j] - last[j])
+            straight &= (last[j] * beta[j] > 0) & (guess * beta[j] > 0)
+    ratio = ratio if straight else 0.0
+    for j in range(len(beta)):
+        last[j], beta[j] = beta[j], beta[j] + ratio * (beta[j] - last[j])
+    return bool(straight)
 
 
 @kernel(once=True)

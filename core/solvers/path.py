@@ -16,6 +16,7 @@ from core.models.objective import strengths
 from core.solvers.active_set import (
     TOLERANCE,
     Lasso,
+    extend,
     measure,
     minimise,
     new_lasso,
@@ -70,9 +71,18 @@ def solve_path(
     """
     order = np.lexsort((-lambdas, widths))
     columns, targets = np.ascontiguousarray(columns), np.ascontiguousarray(targets)
-    return Path(
-        *_paths(columns, targets, logistic, widths, lambdas, order, alpha, np.empty((0, 3)))
-    )
+    problems = columns, targets, logistic, widths, lambdas, order, alpha
+    (_, width, rows), no_log = columns.shape, np.empty((0, 3))
+    # Room for every term to be active at once is slow to touch, and an elastic net seldom needs it.
+    path = Path(*_paths(*problems, most := _room(width, rows, alpha), no_log))
+    if alpha < 1 and most < width and UNSOLVED in path.status:
+        return Path(*_paths(*problems, width, no_log))
+    return path
+
+
+def _room(width: int, rows: int, alpha: float) -> int:
+    """How many terms may be active. A lasso never needs more."""
+    return width if alpha < 0.1 else min(width, int(2 * rows / alpha) + 2)
 
 
 def trace_events(
@@ -81,7 +91,8 @@ def trace_events(
     """(term, whether it enters, λ) for every change above `down_to`, for one set and target."""
     log = np.zeros((1000 + 30 * len(columns), 3))
     problem = np.array([len(columns)]), np.array([down_to]), np.array([0])
-    _paths(columns[None].copy(), target[None, None].copy(), logistic, *problem, alpha, log)
+    most = _room(*columns.shape, alpha) if alpha == 1 else len(columns)
+    _paths(columns[None].copy(), target[None, None].copy(), logistic, *problem, alpha, most, log)
     events = [(int(term), bool(enters), lam) for term, enters, lam in log[log[:, 2] > 0].tolist()]
     return sorted(events, key=lambda event: -event[2])
 
@@ -97,12 +108,15 @@ class _Walker(NamedTuple):
     alpha: float
     candidates: Ints
     last: Floats
-    """β and the intercept of the answer before the present one, then log λ's step between them."""
+    """β and the intercept of the answer before the present one, then the step between them."""
 
 
 @kernel(once=True)
-def _settle(walker: _Walker, terms: Ints, lam: float, likely: float, tolerance: float) -> int:
-    """Solve at one λ. On entry and on return, the gradients that matter are up to date."""
+def _settle(
+    walker: _Walker, terms: Ints, lam: float, likely: float, tolerance: float, moved: bool
+) -> int:
+    """Solve at one λ. On return the gradients that matter are up to date, and on entry too unless
+    β has just `moved`."""
     lasso, fit, screen, candidates = walker.lasso, walker.fit, walker.screen, walker.candidates
     logistic, every = walker.logistic, is_tracing(walker.trace)
     l1, l2 = strengths(lam, walker.alpha)
@@ -120,9 +134,15 @@ def _settle(walker: _Walker, terms: Ints, lam: float, likely: float, tolerance: 
             status = newton(fit, lasso, candidates[:count], l1, l2, tolerance / 2)
             residual, unsure = fit.errors, terms
         else:
-            # The candidates' gradients hold for the true residual, but for its drift.
-            breach = minimise(lasso, candidates[:count], l1, l2, tolerance / 2)
-            breach += renew_residual(lasso, fit.y) * longest
+            if moved:
+                renew_residual(lasso, fit.y)
+                measure(lasso, fit.columns, candidates[:count], lasso.residual)
+            breach, steps = minimise(lasso, candidates[:count], l1, l2, tolerance / 2)
+            if steps:
+                # The candidates' gradients hold for the true residual, but for its drift.
+                breach += renew_residual(lasso, fit.y) * longest
+            elif len(screen.units) and not moved:
+                breach = np.inf  # They are still the screen's, in single precision.
             status, residual = SOLVED, lasso.residual
             unsure = candidates[count : len(terms)] if breach <= tolerance else terms
             if not len(unsure):
@@ -135,7 +155,7 @@ def _settle(walker: _Walker, terms: Ints, lam: float, likely: float, tolerance: 
         inside, outside = violations(lasso, unsure, l1, l2, 4 * round_off(lasso))
         if outside <= tolerance and (logistic or inside <= tolerance):
             return SOLVED
-        likely = min(likely, l1) * 0.9
+        likely, moved = min(likely, l1) * 0.9, False
     return UNSOLVED
 
 
@@ -187,11 +207,13 @@ def _walk(walker: _Walker, terms: Ints, lam: float, goal: float, steepest: float
         to = max(to, next_stop(trace, lam)) if tracing else to
         if logistic and 0 < to < lam:
             _extrapolate(lasso, fit, walker.last, np.log(lam / to))
+        straight = not (logistic or tracing) and alpha == 1 and to < lam
+        moved = straight and extend(lasso, walker.last, lam - to)
         share = _NEWTON_TOLERANCE if logistic else TOLERANCE
         tolerance = (share if to == goal or tracing else _STAGE_TOLERANCE) * min(to, steepest)
         if logistic:
             tolerance = max(tolerance, _FINEST) if to else _FREE_TOLERANCE
-        status = _settle(walker, terms, to, alpha * min(2 * to - lam, 0.9 * to), tolerance)
+        status = _settle(walker, terms, to, alpha * min(2 * to - lam, 0.9 * to), tolerance, moved)
         if tracing:
             members = lasso.active.members[: lasso.active.size[0]]
             if logistic:
@@ -218,9 +240,9 @@ def _follow(
     """All the problems of one set and target."""
     lasso, fit, last = walker.lasso, walker.fit, walker.last
     logistic, alpha, (intercepts, losses, beta, status) = walker.logistic, walker.alpha, found
-    solvable, known, lam, steepest = True, 0, 0.0, 0.0
+    solvable, outcome, known, lam, steepest = True, UNSOLVED, 0, 0.0, 0.0
     for v in order:
-        goal, terms = lambdas[v], everyone[: widths[v]]
+        goal, terms, stands = lambdas[v], everyone[: widths[v]], False
         # Without a penalty every fit starts afresh: a separable one depends on its start.
         if lam == 0:
             solvable, steepest, last[-1] = _start(lasso, fit, logistic, everyone), 0.0, 0.0
@@ -228,9 +250,14 @@ def _follow(
                 steepest = max(steepest, abs(lasso.gradient[j]))
             lam = max(steepest / alpha, goal) if alpha > 0 and goal > 0 else goal
         elif len(terms) > known:
-            measure(lasso, fit.columns, terms, fit.errors if logistic else lasso.residual)
-            last[-1] = 0.0
-        status[v] = _walk(walker, terms, lam, goal, steepest) if solvable else ONE_CLASS
+            measure(lasso, fit.columns, terms[known:], fit.errors if logistic else lasso.residual)
+            # If no new term pulls hard enough to enter, the last answer stands.
+            stands, last[-1] = goal == lam and outcome == SOLVED, 0.0
+            for j in terms[known:]:
+                stands &= abs(lasso.gradient[j]) < alpha * lam
+        if not stands:
+            outcome = _walk(walker, terms, lam, goal, steepest) if solvable else ONE_CLASS
+        status[v] = outcome
         intercepts[v] = fit.point[0]
         losses[v] = fit.point[1] if logistic else dot(lasso.residual, lasso.residual)
         copy(beta[v], lasso.beta)
@@ -239,7 +266,7 @@ def _follow(
 
 @kernel(
     "Tuple((f8[:, :, ::1], f8[:, :, ::1], f8[:, :, :, ::1], i8[:, :, ::1]))"
-    "(f8[:, :, ::1], f8[:, :, ::1], b1, i8[::1], f8[::1], i8[::1], f8, f8[:, ::1])"
+    "(f8[:, :, ::1], f8[:, :, ::1], b1, i8[::1], f8[::1], i8[::1], f8, i8, f8[:, ::1])"
 )
 def _paths(
     columns: Floats,
@@ -249,6 +276,7 @@ def _paths(
     lambdas: Floats,
     order: Ints,
     alpha: float,
+    most: int,
     log: Floats,
 ) -> tuple[Floats, Floats, Floats, Ints]:
     sets, width, rows = columns.shape
@@ -257,7 +285,6 @@ def _paths(
     beta = np.zeros((sets, targets.shape[1], len(order), width))
     everyone, candidates = np.arange(width), np.empty(width, np.int64)
     last, trace = np.zeros(width + 2), new_trace(log, logistic or alpha < 1, width)
-    most = min(width, 2 * rows + 2) if alpha == 1 else width
     for s in range(sets):
         lasso = new_lasso(np.empty((width, rows)) if logistic else columns[s], most)
         screen = new_screen(columns[s])

@@ -52,7 +52,10 @@ def lab_requests(seed: int, degree: int, lam: float | None) -> list[Ask]:
         ("cv", rows | {"model": any_degree, "sweep": {"over": "degree"}, "seed": 0}),
         ("biasvar", rows | {"model": any_degree, "sweep": {"over": "degree"}, "seed": 0}),
         ("regularization-path", rows | {"model": any_lambda}),
-        ("cv", rows | {"model": any_lambda, "sweep": {"over": "lambda"}, "seed": 0}),
+        (
+            "cv",
+            rows | {"model": any_lambda, "sweep": {"over": "lambda"}, "seed": 0, "refit": False},
+        ),
         ("diagnose", rows | {"model": model, "seed": 0}),
     ]
 

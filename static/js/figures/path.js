@@ -2,7 +2,7 @@
 
 import { counted, listing, number, shortened, term } from "../format.js";
 import { descends, isPenalised, setting, takes } from "../state/catalog.js";
-import { alongPath, cvRequest, fitRequest, pathRequest } from "../state/requests.js";
+import { bestLambdaRequest, fitRequest, pathRequest } from "../state/requests.js";
 import { endLabels, endNames, GUTTER, roomFor, termLines } from "./lines.js";
 import {
   byColumns,
@@ -79,7 +79,7 @@ export const pathFigure = {
   suits: hasPath,
   needs: (state) => ({
     path: pathRequest(state, penaltyOf(state)),
-    cv: { ...cvRequest(alongPath(state, penaltyOf(state)), "lambda"), optional: true },
+    cv: bestLambdaRequest(state, penaltyOf(state)),
     fit:
       isPenalised(state.model) && !descends(state.model)
         ? { ...fitRequest(state), optional: true }

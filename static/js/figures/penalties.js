@@ -2,7 +2,7 @@
 
 import { counted, number } from "../format.js";
 import { isPenalised, setting } from "../state/catalog.js";
-import { alongPath, cvRequest, pathRequest } from "../state/requests.js";
+import { bestLambdaRequest, pathRequest } from "../state/requests.js";
 import { termLines } from "./lines.js";
 import { hasPath, lambdaOf, NO_TERMS, pathTable, penaltyName, weightTitle } from "./path.js";
 import {
@@ -30,7 +30,7 @@ export const penaltiesFigure = {
     Object.fromEntries(
       PENALTIES.flatMap((penalty) => [
         [penalty, pathRequest(state, penalty)],
-        [`${penalty} cv`, { ...cvRequest(alongPath(state, penalty), "lambda"), optional: true }],
+        [`${penalty} cv`, bestLambdaRequest(state, penalty)],
       ]),
     ),
   draw(answers, state, look) {

@@ -14,7 +14,7 @@ export const refitFigure = {
   needs: (state) => ({ cv: { endpoint: "cv", body: { ...cvRequest(state).body, picture: true } } }),
   draw({ cv }, state, look, facts) {
     const { picture, best_index: best } = cv;
-    if (!picture?.refit || picture.grid.length !== 1)
+    if (!cv.refit || !picture?.refit || picture.grid.length !== 1)
       return nothing(look, "The refit is drawn for data with one input.");
     const { refit, curves, folds, inputs, grid, truth } = picture;
     const winner = sweepAxis(cv, state, facts, look).name(best);

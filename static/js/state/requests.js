@@ -156,6 +156,18 @@ export function pathRequest(state, penalty) {
   return { endpoint: "regularization-path", body: { data, model: modelBlock(model), split } };
 }
 
+/**
+ * The λ that cross-validation chooses on a path. A sweep that is on show already has it.
+ * @param {State} state
+ * @param {string} penalty
+ * @returns {Ask}
+ */
+export function bestLambdaRequest(state, penalty) {
+  const { endpoint, body } = cvRequest(alongPath(state, penalty), "lambda");
+  const refit = axisOf(state) === "lambda" ? undefined : false;
+  return { endpoint, body: { ...body, refit }, optional: true };
+}
+
 /** @param {State} state @returns {Ask} */
 export function diagnoseRequest({ data, model, split, cv }) {
   return { endpoint: "diagnose", body: { data, model: modelBlock(model), split, ...cv } };

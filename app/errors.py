@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from core.messages import Refusal
+from core.messages import Refusal, counted
 
 MOST_ERRORS_READ = 200
 _MOST_PROBLEMS = 10
@@ -135,6 +135,9 @@ def _sentence(loc: tuple[str | int, ...], error: Any) -> str:
     if error["type"] in {"less_than_equal", "greater_than_equal"}:
         ((side, bound),) = error["ctx"].items()
         return f"{steps} must be at {'most' if side == 'le' else 'least'} {bound:.10g}."
+    if error["type"] in {"too_long", "too_short"}:
+        side, key = ("most", "max") if error["type"] == "too_long" else ("least", "min")
+        return f"{steps} must have at {side} {counted(error['ctx'][f'{key}_length'], 'item')}."
     if message.startswith("Input "):
         return f"{steps} {message.removeprefix('Input ')}."
     return f"{steps}: {message.rstrip('.')}."

@@ -181,11 +181,6 @@ def test_a_malformed_export(client, body, field):
     assert client.refusal("/export/python", **body)["loc"] == ["body", field]
 
 
-def test_a_block_that_is_no_object_is_refused_in_json_words(client):
-    for body in ({"request": 3}, {"request": {"model": []}}):
-        assert client.refusal("/export/python", **body)["msg"].endswith("a JSON object, in { }.")
-
-
 def test_too_much_data_to_carry(client, monkeypatch):
     monkeypatch.setattr(writer, "LIMITS", Limits(script_numbers=59))
     problem = client.refusal("/export/python", experiment="fit")

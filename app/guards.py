@@ -18,7 +18,7 @@ _POLICY = (
     "object-src 'none'; base-uri 'self'; form-action 'self'"
 )
 # Below this, compressing costs the server more than it saves the network.
-_WORTH_COMPRESSING = 64 * 2**10
+_WORTH_COMPRESSING = 128 * 2**10
 _SMALL_BODY = 64 * 2**10
 _BODIES_AT_ONCE = 256 * MB
 

@@ -20,7 +20,7 @@ from typing import Any
 import httpx
 import numpy as np
 
-from benchmarks.processes import megabytes
+from benchmarks.processes import megabytes, processor_seconds
 from benchmarks.server import serving
 from benchmarks.timing import machine
 
@@ -54,7 +54,7 @@ def lab_requests(seed: int, degree: int, lam: float | None) -> list[Ask]:
         ("regularization-path", rows | {"model": any_lambda}),
         (
             "cv",
-            rows | {"model": any_lambda, "sweep": {"over": "lambda"}, "seed": 0, "refit": False},
+            rows | {"model": any_lambda, "sweep": {"over": "lambda"}, "seed": 0, "brief": True},
         ),
         ("diagnose", rows | {"model": model, "seed": 0}),
     ]
@@ -161,7 +161,7 @@ def hold(lecture: Lecture, pid: int, students: int, with_hog: bool) -> None:
         thread.join()
 
 
-def report(lecture: Lecture, client_seconds: float) -> None:
+def report(lecture: Lecture, server_seconds: float, client_seconds: float) -> None:
     seconds = lecture.end - lecture.start
     median, high, worst = 1000 * np.percentile(lecture.moves, [50, 95, 100])
     print(
@@ -172,7 +172,10 @@ def report(lecture: Lecture, client_seconds: float) -> None:
     if lecture.hog:
         print(f"The hog: {dict(Counter(lecture.hog))}")
     print("Server's memory in MB, at each tenth:", *(f"{size:.0f}" for size in lecture.memory))
-    print(f"The benchmark itself used {client_seconds / seconds:.2f} of a core.")
+    print(
+        f"Cores in use: {server_seconds / seconds:.2f} by the server, and "
+        f"{client_seconds / seconds:.2f} by the benchmark."
+    )
 
 
 def main() -> None:
@@ -192,8 +195,9 @@ def main() -> None:
         gc.freeze()
         before, start = time.process_time(), time.monotonic() + 1
         lecture = Lecture(address, start, start + options.seconds, batched=not options.apart)
+        started = processor_seconds(server.pid)
         hold(lecture, server.pid, options.students, options.hog)
-        report(lecture, time.process_time() - before)
+        report(lecture, processor_seconds(server.pid) - started, time.process_time() - before)
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ class CvRequest(Pictured):
     split: Split = Split()
     folds: Folds = folds_setting()
     seed: int = seed_setting("Another seed shuffles the rows into other folds.")
-    refit: bool = setting(True, "Refit", "Fit the best value again, to all but the test rows.")
+    brief: bool = setting(False, "Brief", "Leave out the refit, and each fold's own errors.")
 
 
 class Refit(Part):
@@ -65,14 +65,14 @@ class CvResult(Swept):
     cv_se: list[float]
     """The standard deviation of the fold errors over √folds; for a holdout, of the rows'."""
     fold_errors: list[list[float]]
-    """By fold, then value."""
+    """By fold, then value. Empty in a brief answer."""
     best: SweptValue
     one_se: SweptValue
     """The simplest value whose error is within one standard error of the best."""
     best_index: int
     one_se_index: int
     refit: Refit | None
-    """Null, like all that comes from it, only if the request turned it off."""
+    """Null, like all that comes from it, only in a brief answer."""
     test_error: float | None
     """Of the refit; null without test rows."""
     true_error: float | None
@@ -109,7 +109,7 @@ def cv(request: CvRequest, data: Dataset) -> CvResult:
     one_se = simplest_near_best(plan, data, rows, errors.pooled, errors.se[best])
 
     refit = test_error = None
-    if request.refit:
+    if not request.brief:
         refit = sweep(Plan.single(plan.at(plan.values[best])), stack_of(data, rows))
     if refit and len(test):
         test_error = refit.error(data.x[None, test], data.y[None, test]).item()
@@ -119,7 +119,7 @@ def cv(request: CvRequest, data: Dataset) -> CvResult:
         train_error=errors.train.mean(axis=0).tolist(),
         cv_error=errors.pooled.tolist(),
         cv_se=errors.se.tolist(),
-        fold_errors=errors.held_out.tolist(),
+        fold_errors=[] if request.brief else errors.held_out.tolist(),
         best=shared["values"][best],
         one_se=shared["values"][one_se],
         best_index=best,

@@ -253,3 +253,11 @@ def test_a_long_table_with_one_odd_row_is_still_the_loop(penalty, usual, rare):
     x[:, 1] = x[:, 1] if usual is None else usual
     x[0, 1] = rare
     assert_sweep_equals_single_fits(x, y, np.arange(1200) % 4, penalty, "degree", [1, 2, 3])
+
+
+def test_a_brief_answer_differs_only_in_what_it_leaves_out():
+    asked = {"model": {"degree": 6, "penalty": "lasso"}, "split": {"test": 0.2}}
+    left_out = {"fold_errors": [], "refit": None, "test_error": None, "true_error": None}
+    whole = run("cv", **asked).model_dump()
+    assert all(whole[name] for name in left_out)
+    assert run("cv", **asked, brief=True).model_dump() == whole | left_out

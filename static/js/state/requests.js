@@ -164,8 +164,8 @@ export function pathRequest(state, penalty) {
  */
 export function bestLambdaRequest(state, penalty) {
   const { endpoint, body } = cvRequest(alongPath(state, penalty), "lambda");
-  const refit = axisOf(state) === "lambda" ? undefined : false;
-  return { endpoint, body: { ...body, refit }, optional: true };
+  const brief = axisOf(state) !== "lambda" || undefined;
+  return { endpoint, body: { ...body, brief }, optional: true };
 }
 
 /** @param {State} state @returns {Ask} */

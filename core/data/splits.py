@@ -81,7 +81,8 @@ class Folding:
         every, fold = self.rows, self.fold  # A closure over self would keep it from being freed.
 
         def rows(folds: Ints) -> Ints:
-            return every[(fold != folds[:, None]).nonzero()[1]].reshape(len(folds), -1)
+            kept: Ints = every[(fold != folds[:, None]).nonzero()[1]]
+            return kept.reshape(len(folds), -1)
 
         count, blocks = len(self.sizes), None
         if 2 < count <= _RESAMPLED_BLOCKS and len(self.rows) >= 1000:

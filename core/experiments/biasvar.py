@@ -9,8 +9,7 @@ from core.data.splits import split_rows
 from core.experiments.common import check_response, data_notes, experiment
 from core.experiments.decomposition import Decomposition
 from core.experiments.pictures import Canvas, Curve, Pictured, Scene, canvas, curves
-from core.experiments.resampling import Predictions
-from core.experiments.study import Study
+from core.experiments.study import Drawing, Study
 from core.experiments.swept import Swept, simplest_near_best, sweep_notes, swept
 from core.limits import LIMITS
 from core.messages import Note, Refusal, first_of_each
@@ -96,7 +95,7 @@ def biasvar(request: BiasVarRequest, data: Dataset) -> BiasVarResult:
     if view:
         numbers = len(plan.values) * ((_DRAWN + 1) * len(drawn) + count)
         check_response(numbers, "Ask for a picture of fewer values.", "picture")
-    parts, found = study.decompose(plan, count, drawn)
+    parts, notes, drawing = study.decompose(plan, count, drawn)
     total = parts.bias2 + parts.variance + (study.noise or 0)
     known = study.noise is not None
     return BiasVarResult(
@@ -111,12 +110,9 @@ def biasvar(request: BiasVarRequest, data: Dataset) -> BiasVarResult:
         variance_se=parts.variance_se.tolist(),
         resamples=count,
         best_index=simplest_near_best(plan, data, pool, total),
-        picture=_picture(view, data, drawn[0], found) if view else None,
+        picture=_picture(view, data, drawn[0], drawing) if view and drawing else None,
         notes=first_of_each(
-            data_notes(data, pool)
-            + found.notes
-            + sweep_notes(plan, data, pool)
-            + _noisy(parts, total)
+            data_notes(data, pool) + notes + sweep_notes(plan, data, pool) + _noisy(parts, total)
         ),
     )
 
@@ -132,16 +128,15 @@ def _drawn_points(request: BiasVarRequest, data: Dataset, view: Canvas) -> Float
     return aim if view.grid is None else np.concatenate([aim, view.grid[0]])
 
 
-def _picture(view: Canvas, data: Dataset, aim: Floats, found: Predictions) -> BiasVarPicture:
+def _picture(view: Canvas, data: Dataset, aim: Floats, found: Drawing) -> BiasVarPicture:
     fits = found.fits.swapaxes(0, 1)
-    average = (found.fits if found.noiseless is None else found.noiseless).mean(axis=0)
     shots = fits[..., 0]
     if not np.abs(shots).max() < LARGEST_SCORE:
         raise Refusal("The model is undefined or too large at this x. Aim elsewhere.", "aim")
     return BiasVarPicture(
         **vars(view.scene),
         fits=curves(fits[:, :_DRAWN, 1:]),
-        average=curves(average[:, 1:]),
+        average=curves(found.average[:, 1:]),
         fresh_error=None if found.fresh_error is None else curves(found.fresh_error),
         shots=Shots(
             x=aim.tolist(),

@@ -5,7 +5,7 @@
 For classes, h and f are probabilities, σ² is f(1 − f), and the error is the Brier score.
 """
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -26,6 +26,13 @@ class Decomposition:
     bias2_se: Floats
     variance_se: Floats
 
+    @classmethod
+    def joined(cls, parts: list["Decomposition"]) -> "Decomposition":
+        """Sweeps side by side."""
+        if len(parts) == 1:
+            return parts[0]
+        return cls(*map(np.concatenate, zip(*map(astuple, parts), strict=True)))
+
 
 def against_truth(found: Predictions, noise: float) -> Decomposition:
     """The predictions are overwritten at the points where the truth f is given."""
@@ -39,22 +46,23 @@ def against_truth(found: Predictions, noise: float) -> Decomposition:
         # A fit that is linear in y averages, over the noise, to its fit of f. Only x is left to
         # average over.
         misses, from_noise = found.noiseless[..., : len(f)] - f, noise * found.noise_gain
-    count, bias = len(misses), misses.mean(axis=0)
+    count, bias = len(misses), misses.sum(axis=0) / len(misses)
     if count == 1:
         exact = np.zeros(len(bias))
         return Decomposition(_mean_product(bias, bias), from_noise[0], median_error, exact, exact)
     deviations = np.subtract(misses, bias, out=misses)
     spreads = _mean_product(deviations, deviations) * count / (count - 1)
     # The average of `count` fits still wobbles, which adds variance/count to its squared miss.
-    bias2 = _mean_product(bias, bias) - spreads.mean(axis=0) / count
+    bias2 = _mean_product(bias, bias) - spreads.sum(axis=0) / count**2
     # What each training set contributes to that estimate, for its jackknife error.
     influence = 2 * (_mean_product(deviations, bias) - spreads / count)
+    variances = spreads + from_noise
     return Decomposition(
         np.maximum(bias2, 0),
-        (spreads + from_noise).mean(axis=0),
+        variances.sum(axis=0) / count,
         median_error,
         standard_error(influence),
-        standard_error(spreads + from_noise),
+        standard_error(variances),
     )
 
 

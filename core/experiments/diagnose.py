@@ -105,12 +105,16 @@ def _by_truth(
     # Every model meets the same training sets, so a few are enough to compare them.
     sampled = [plan for plan in plans if not study.is_exact(plan)]
     count = min((study.affordable(plan, seconds=0.05) for plan in sampled), default=2)
-    found = [study.decompose(plan, min(count, 50) if plan in sampled else 2)[0] for plan in plans]
+    found = [
+        study.decompose(plan, min(count, 50) if plan in sampled else 2).parts for plan in plans
+    ]
     bias2, variance = float(found[0].bias2[0]), float(found[0].variance[0])
     rivals = [
         _Rival(plan, value, b + v + noise, richer=bias2 - b > variance - v)
         for plan, parts in zip(plans, found, strict=True)
-        for value, b, v in zip(plan.values, parts.bias2, parts.variance, strict=True)
+        for value, b, v in zip(
+            plan.values, parts.bias2.tolist(), parts.variance.tolist(), strict=True
+        )
         if b + v + noise + slack < (1 - _CLEAR_GAIN) * (bias2 + variance + noise + slack)
     ]
     verdict, rival = _judge(rivals)

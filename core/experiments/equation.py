@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
@@ -120,9 +119,10 @@ def _added(digits: int, form: _Sum, slack: Floats) -> Equation:
     matters = (np.abs(form.coefficients[:, None] * form.columns) > 1e-6 * slack).any(axis=1)
     summands = [
         Summand(coefficient=_written(coefficient, digits), term=term)
-        for coefficient, term in compress(
-            zip(form.coefficients.tolist(), form.terms, strict=True), matters.tolist()
+        for coefficient, term, kept in zip(
+            form.coefficients.tolist(), form.terms, np.ravel(matters), strict=True
         )
+        if kept
     ] or [Summand(coefficient="0", term="")]
     text = ""
     for one in summands:

@@ -1,6 +1,7 @@
 """A bias–variance study: draw training sets, fit each, and split the error at fixed points."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,6 +26,24 @@ _USUAL_RESAMPLES, _FEWEST_RESAMPLES = 200, 20
 _PATIENCE = 0.12
 # A table is scored on a sample of its rows when rows × values would pass this.
 _SCORED = 16_000
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """The fits at the points of a picture."""
+
+    fits: Floats
+    """(training sets, values, points)"""
+    average: Floats
+    """(values, points)"""
+    fresh_error: Floats | None
+    """Where the truth is known, each value's mean squared error on newly drawn y."""
+
+
+class Findings(NamedTuple):
+    parts: Decomposition
+    notes: list[Note]
+    drawing: Drawing | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +102,7 @@ class Study:
         truth = self.data.truth
         return bool(truth and truth.fixed_x and truth.noise is not None and plan.is_linear_in_y)
 
-    def decompose(
-        self, plan: Plan, count: int, drawn: Floats | None = None
-    ) -> tuple[Decomposition, Predictions]:
+    def decompose(self, plan: Plan, count: int, drawn: Floats | None = None) -> Findings:
         """The parts of the error, and the predictions at the `drawn` points."""
         x = self.x if drawn is None else np.concatenate([self.x, drawn])
         smaller = "Use fewer resamples, values or points, a simpler model, or fewer rows."
@@ -104,21 +121,21 @@ class Study:
         for k, (piece, rows) in enumerate(pieces):
             with part(k / len(pieces), (k + 1) / len(pieces)):
                 results.append(self._run(piece, rows, count, x))
-        parts = Decomposition(
-            *(
-                np.concatenate([getattr(r[0], f.name) for r in results])
-                for f in fields(Decomposition)
-            )
-        )
+        parts = Decomposition.joined([parts for parts, _ in results])
         check_defined(parts.bias2 + parts.variance)
-        found = [result[1] for result in results]
-        fits = np.concatenate([one.fits[..., len(self.x) :] for one in found], axis=1)
-        means = [(one.fits if one.noiseless is None else one.noiseless) for one in found]
-        average = np.concatenate([one[..., len(self.x) :].mean(axis=0) for one in means])
-        notes = [note for one in found for note in one.notes]
+        found = [one for _, one in results]
+        notes = [note for one in found for note in one.notes] + self._notes()
+        return Findings(parts, notes, self._drawing(found) if len(x) > len(self.x) else None)
+
+    def _drawing(self, found: list[Predictions]) -> Drawing:
+        drawn = slice(len(self.x), None)
+        means = (one.fits if one.noiseless is None else one.noiseless for one in found)
         fresh = [one.fresh_error for one in found if one.fresh_error is not None]
-        measured = np.concatenate(fresh) if fresh else None
-        return parts, Predictions(fits, notes + self._notes(), average[None], fresh_error=measured)
+        return Drawing(
+            np.concatenate([one.fits[..., drawn] for one in found], axis=1),
+            np.concatenate([one[..., drawn].mean(axis=0) for one in means]),
+            np.concatenate(fresh) if fresh else None,
+        )
 
     def _fresh_error(self, fits: Floats) -> Floats:
         """Score each fit on noisy targets of its own, as a check on the sum of the parts."""

@@ -14,7 +14,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement
-from math import comb
+from operator import attrgetter, countOf
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,8 +29,8 @@ _LEJA_CANDIDATES = 2048
 
 def term_count(inputs: Inputs, degree: int) -> int:
     """The number of terms, without the intercept. Indicators appear once, unmultiplied."""
-    curved = sum(column.type != "indicator" for column in inputs)
-    return comb(curved + degree, degree) - 1 + (len(inputs) - curved if degree else 0)
+    curved = len(inputs) - countOf(map(attrgetter("type"), inputs), "indicator")
+    return math.comb(curved + degree, degree) - 1 + (len(inputs) - curved if degree else 0)
 
 
 class Terms:

@@ -91,7 +91,7 @@ def trace_events(
     """(term, whether it enters, λ) for every change above `down_to`, for one set and target."""
     log = np.zeros((1000 + 30 * len(columns), 3))
     problem = np.array([len(columns)]), np.array([down_to]), np.array([0])
-    most = _room(*columns.shape, alpha) if alpha == 1 else len(columns)
+    most = _room(len(columns), len(target), alpha) if alpha == 1 else len(columns)
     _paths(columns[None].copy(), target[None, None].copy(), logistic, *problem, alpha, most, log)
     events = [(int(term), bool(enters), lam) for term, enters, lam in log[log[:, 2] > 0].tolist()]
     return sorted(events, key=lambda event: -event[2])

@@ -75,7 +75,7 @@ class LinearFits(Fits):
         notes = []
         if self.problems.penalised or not self.factored.pivots.all():
             notes = self.data.reported.notes() + self._dependence() + self._ties()
-        if self.status is not None and UNSOLVED in self.status:
+        if self.status is not None and np.count_nonzero(self.status == UNSOLVED):
             message = (
                 "A fit did not meet its optimality conditions, because its terms are too alike "
                 "for the precision of a float. Raise λ or use fewer terms."

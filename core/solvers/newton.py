@@ -10,15 +10,18 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.compiled import kernel
-from core.models.objective import penalty
+from core.models.objective import WORST_LOG_LOSS, penalty, strengths
 from core.solvers.active_set import Lasso, measure, minimise, round_off, violations
-from core.solvers.cholesky import recompute_gram, refactor
+from core.solvers.cholesky import recompute_gram, refactor, solve
+from core.solvers.sigmoid import chances
 from core.solvers.vectors import combine, copy, dot
 
 SOLVED, UNSOLVED, SEPARABLE = 0, 1, 2
 # Separable classes have no best fit. Steps end once the losses of all rows add up to this.
 SEPARATED_LOSS = 0.01
 _MOST_STEPS = 200
+# With more active terms than this, new weights cost as much as several steps.
+_MANY_TERMS = 24
 # The round-off in a probability.
 _BLUR = 5e-15
 
@@ -57,22 +60,6 @@ def new_logistic(columns: Floats, y: Floats) -> Logistic:
     )
 
 
-@kernel(inline=True)
-def _exp_minus(x: float) -> float:
-    """e⁻ˣ for x ≥ 0 to about 14 digits, by arithmetic alone, so that a loop over it vectorises.
-
-    A Padé approximant gives the 64th root. Past x = 40 it stays at 4e-18.
-    """
-    u = (x if x < 40.0 else 40.0) / 64
-    s = u * u
-    even = 665280.0 + s * (75600.0 + s * (840.0 + s))
-    odd = u * (332640.0 + s * (10080.0 + s * 42.0))
-    root = (even - odd) / (even + odd)
-    for _ in range(6):
-        root *= root
-    return root
-
-
 @kernel()
 def evaluate(fit: Logistic, lasso: Lasso) -> None:
     """Bring the scores, errors, weights and loss up to date with β and the intercept."""
@@ -92,16 +79,24 @@ def evaluate(fit: Logistic, lasso: Lasso) -> None:
         for i in range(len(run)):
             side = 2 * classes[i] - 1
             margin = side * run[i]
-            odds = _exp_minus(abs(margin))
-            likelier = 1 / (1 + odds)
-            miss = odds * likelier if margin > 0 else likelier
+            miss, hit = chances(margin)
             run_errors[i] = side * miss * share
             # The second part keeps error/√weight moderate on a row that is confidently wrong.
-            run_weights[i] = (odds * likelier * likelier + 1e-10 * miss) * share
+            run_weights[i] = (hit + 1e-10) * miss * share
             loss += -margin if margin < 0 else 0.0
-            product *= likelier
+            product *= hit if margin > 0 else miss
         loss -= np.log(product)
     fit.point[1] = loss * share
+
+
+@kernel(once=True)
+def reported_loss(fit: Logistic) -> float:
+    """The mean log loss as it is reported everywhere: with a limit on what one row can cost."""
+    scores, y, beyond = fit.scores, fit.y, 0.0
+    for i in range(len(y)):
+        over = (1 - 2 * y[i]) * scores[i] - WORST_LOG_LOSS
+        beyond += over if over > 0 else 0.0
+    return float(fit.point[1] - beyond / len(y))
 
 
 @kernel()
@@ -129,9 +124,19 @@ def reweigh(fit: Logistic, lasso: Lasso, candidates: Ints, smooth: bool, l2: flo
 
 @kernel(once=True)
 def newton(
-    fit: Logistic, lasso: Lasso, candidates: Ints, l1: float, l2: float, tolerance: float
+    fit: Logistic,
+    lasso: Lasso,
+    candidates: Ints,
+    l1: float,
+    l2: float,
+    tolerance: float,
+    near: bool,
 ) -> int:
-    """Solve over the candidate terms, starting from the present, evaluated, fit."""
+    """Solve over the candidate terms, starting from the present, evaluated, fit.
+
+    That is `near` the answer if it was a guess. Otherwise a fit without a penalty takes only whole
+    Newton steps, which decide where separable classes end up.
+    """
     beta, rows, free = lasso.beta, len(fit.y), l1 == 0 and l2 == 0
     before, stale = np.inf, True
     for _ in range(_MOST_STEPS):
@@ -153,13 +158,16 @@ def newton(
             crawling = free and worst > 0.05 * before and _largest_move(fit) > 0.5
             return SEPARABLE if crawling else SOLVED
         # Old weights spare the costliest part of a step, and serve while progress stays fast.
-        if not stale and worst > 0.05 * before:
+        fast = 0.25 if lasso.active.size[0] > _MANY_TERMS else 0.05
+        if not stale and worst > fast * before:
             stale = True
             continue
-        stale, before = free or worst > 1e6 * tolerance, worst
+        hasty = not stale and outside <= tolerance
+        stale, before = not near and (free or worst > 1e6 * tolerance), worst
         objective = fit.point[1] + penalty(beta, l1, l2)
         remember(fit, lasso)
-        minimise(lasso, candidates, l1, l2, max(tolerance / 4, 1e-4 * worst))
+        if not (hasty and _plain_step(lasso, l1, l2)):
+            minimise(lasso, candidates, l1, l2, max(tolerance / 4, 1e-4 * worst))
         fit.point[0] += excess / dot(fit.roots, fit.roots)
         for j in candidates:
             fit.point[0] -= fit.centres[j] * (beta[j] - fit.earlier[j])
@@ -170,6 +178,47 @@ def newton(
             blend(fit, lasso, fit.earlier, 0.5)
             stale = True
     return UNSOLVED
+
+
+@kernel(once=True)
+def _plain_step(lasso: Lasso, l1: float, l2: float) -> bool:
+    """Step by the factor alone, without a pass over the rows. False if a sign would change."""
+    beta, sign, members = lasso.beta, lasso.sign, lasso.active.members
+    step = lasso.work[1, : lasso.active.size[0]]
+    for k in range(len(step)):
+        j = members[k]
+        step[k] = lasso.gradient[j] - l1 * sign[j] - l2 * beta[j]
+    solve(lasso.active.lower, step)
+    for k in range(len(step)):
+        if l1 > 0 and not (beta[members[k]] + step[k]) * sign[members[k]] > 0:
+            return False
+    for k in range(len(step)):
+        beta[members[k]] += step[k]
+    return True
+
+
+@kernel(once=True)
+def adopt(
+    fit: Logistic, lasso: Lasso, terms: Ints, guess: Floats, lam: float, alpha: float
+) -> bool:
+    """Move from the intercept alone to a guess. False if that is no better."""
+    loss, (l1, l2) = fit.point[1], strengths(lam, alpha)
+    blend(fit, lasso, guess, 1.0)
+    if l1 > 0:
+        measure(lasso, fit.columns, terms, fit.errors)
+    return bool(fit.point[1] + penalty(lasso.beta, l1, l2) < loss)
+
+
+@kernel(once=True)
+def is_only_answer(lasso: Lasso, terms: Ints, l1: float) -> bool:
+    """Whether every start leads here: no term ties with the active ones, or nearly repeats them."""
+    for k in range(lasso.active.size[0]):
+        if not lasso.active.lower[k, k] * lasso.lengths[lasso.active.members[k]] < 1e4:
+            return False
+    for j in terms:
+        if l1 > 0 and lasso.sign[j] == 0 and abs(lasso.gradient[j]) > (1 - 1e-6) * l1:
+            return False
+    return True
 
 
 @kernel(once=True)

@@ -30,10 +30,13 @@ from core.solvers.newton import (
     SOLVED,
     UNSOLVED,
     Logistic,
+    adopt,
     blend,
     evaluate,
+    is_only_answer,
     new_logistic,
     newton,
+    reported_loss,
     reweigh,
 )
 from core.solvers.screening import Screen, new_screen, suspects
@@ -45,8 +48,11 @@ _NEWTON_TOLERANCE = 1e-7
 _FREE_TOLERANCE = 1e-11
 # A stage on the way to an answer need not be exact.
 _STAGE_TOLERANCE = 0.3
+# From a guess it goes on to round-off, so that the guess leaves no trace.
+_GUESSED_TOLERANCE = 1e-11
 _FINEST = 1e-15
 _MOST_STOPS = 100_000
+NO_GUESSES = np.empty((0, 0, 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,17 +68,28 @@ class Path:
 
 
 def solve_path(
-    columns: Floats, targets: Floats, logistic: bool, widths: Ints, lambdas: Floats, alpha: float
+    columns: Floats,
+    targets: Floats,
+    logistic: bool,
+    widths: Ints,
+    lambdas: Floats,
+    alpha: float,
+    guesses: Floats = NO_GUESSES,
 ) -> Path:
     """Problem k uses the first widths[k] columns and lambdas[k], in any order.
 
     `columns` is (sets, columns, rows) and `targets` (sets, targets, rows). The loss is
     ½‖target − Aβ‖², or if `logistic` the mean log loss with an intercept.
+
+    Logistic `guesses` (sets, problems, β and the intercept) save time and change no answer. One
+    whose intercept is NaN is left out.
     """
     order = np.lexsort((-lambdas, widths))
     columns, targets = np.ascontiguousarray(columns), np.ascontiguousarray(targets)
-    problems = columns, targets, logistic, widths, lambdas, order, alpha
     (_, width, rows), no_log = columns.shape, np.empty((0, 3))
+    # Made here because numpy asks the system for large pages, and compiled code does not.
+    weighted = np.empty((width if logistic else 0, rows))
+    problems = columns, targets, logistic, widths, lambdas, order, alpha, guesses, weighted
     # Room for every term to be active at once is slow to touch, and an elastic net seldom needs it.
     path = Path(*_paths(*problems, most := _room(width, rows, alpha), no_log))
     if alpha < 1 and most < width and UNSOLVED in path.status:
@@ -90,9 +107,10 @@ def trace_events(
 ) -> list[tuple[int, bool, float]]:
     """(term, whether it enters, λ) for every change above `down_to`, for one set and target."""
     log = np.zeros((1000 + 30 * len(columns), 3))
-    problem = np.array([len(columns)]), np.array([down_to]), np.array([0])
+    sets = columns[None].copy(), target[None, None].copy()
+    problem = np.array([len(columns)]), np.array([down_to]), np.array([0]), alpha
     most = _room(len(columns), len(target), alpha) if alpha == 1 else len(columns)
-    _paths(columns[None].copy(), target[None, None].copy(), logistic, *problem, alpha, most, log)
+    _paths(*sets, logistic, *problem, NO_GUESSES, np.empty(columns.shape), most, log)
     events = [(int(term), bool(enters), lam) for term, enters, lam in log[log[:, 2] > 0].tolist()]
     return sorted(events, key=lambda event: -event[2])
 
@@ -113,7 +131,13 @@ class _Walker(NamedTuple):
 
 @kernel(once=True)
 def _settle(
-    walker: _Walker, terms: Ints, lam: float, likely: float, tolerance: float, moved: bool
+    walker: _Walker,
+    terms: Ints,
+    lam: float,
+    likely: float,
+    tolerance: float,
+    moved: bool,
+    guessed: bool,
 ) -> int:
     """Solve at one λ. On return the gradients that matter are up to date, and on entry too unless
     β has just `moved`."""
@@ -131,7 +155,7 @@ def _settle(
                 rest -= 1
                 candidates[rest] = j
         if logistic:
-            status = newton(fit, lasso, candidates[:count], l1, l2, tolerance / 2)
+            status = newton(fit, lasso, candidates[:count], l1, l2, tolerance / 2, guessed)
             residual, unsure = fit.errors, terms
         else:
             if moved:
@@ -196,7 +220,9 @@ def _extrapolate(lasso: Lasso, fit: Logistic, last: Floats, stride: float) -> No
 
 
 @kernel(once=True)
-def _walk(walker: _Walker, terms: Ints, lam: float, goal: float, steepest: float) -> int:
+def _walk(
+    walker: _Walker, terms: Ints, lam: float, goal: float, steepest: float, guessed: bool
+) -> int:
     """From the answer at `lam` to that at `goal`. `steepest` is the largest gradient at β = 0."""
     lasso, fit, trace, logistic = walker.lasso, walker.fit, walker.trace, walker.logistic
     alpha, (width, rows) = walker.alpha, fit.columns.shape
@@ -209,11 +235,13 @@ def _walk(walker: _Walker, terms: Ints, lam: float, goal: float, steepest: float
             _extrapolate(lasso, fit, walker.last, np.log(lam / to))
         straight = not (logistic or tracing) and alpha == 1 and to < lam
         moved = straight and extend(lasso, walker.last, lam - to)
-        share = _NEWTON_TOLERANCE if logistic else TOLERANCE
+        share = _GUESSED_TOLERANCE if guessed else _NEWTON_TOLERANCE if logistic else TOLERANCE
         tolerance = (share if to == goal or tracing else _STAGE_TOLERANCE) * min(to, steepest)
         if logistic:
             tolerance = max(tolerance, _FINEST) if to else _FREE_TOLERANCE
-        status = _settle(walker, terms, to, alpha * min(2 * to - lam, 0.9 * to), tolerance, moved)
+        status = _settle(
+            walker, terms, to, alpha * min(2 * to - lam, 0.9 * to), tolerance, moved, guessed
+        )
         if tracing:
             members = lasso.active.members[: lasso.active.size[0]]
             if logistic:
@@ -235,6 +263,7 @@ def _follow(
     widths: Ints,
     lambdas: Floats,
     order: Ints,
+    guesses: Floats,
     found: tuple[Floats, Floats, Floats, Ints],
 ) -> None:
     """All the problems of one set and target."""
@@ -243,30 +272,43 @@ def _follow(
     solvable, outcome, known, lam, steepest = True, UNSOLVED, 0, 0.0, 0.0
     for v in order:
         goal, terms, stands = lambdas[v], everyone[: widths[v]], False
-        # Without a penalty every fit starts afresh: a separable one depends on its start.
-        if lam == 0:
-            solvable, steepest, last[-1] = _start(lasso, fit, logistic, everyone), 0.0, 0.0
-            for j in everyone:
-                steepest = max(steepest, abs(lasso.gradient[j]))
-            lam = max(steepest / alpha, goal) if alpha > 0 and goal > 0 else goal
-        elif len(terms) > known:
-            measure(lasso, fit.columns, terms[known:], fit.errors if logistic else lasso.residual)
-            # If no new term pulls hard enough to enter, the last answer stands.
-            stands, last[-1] = goal == lam and outcome == SOLVED, 0.0
-            for j in terms[known:]:
-                stands &= abs(lasso.gradient[j]) < alpha * lam
-        if not stands:
-            outcome = _walk(walker, terms, lam, goal, steepest) if solvable else ONE_CLASS
+        guessed = len(guesses) > 0 and not np.isnan(guesses[v, -1])
+        while True:
+            # Without a penalty every fit starts afresh: a separable one depends on its start.
+            if lam == 0 or guessed:
+                solvable, steepest, last[-1] = _start(lasso, fit, logistic, everyone), 0.0, 0.0
+                for j in everyone:
+                    steepest = max(steepest, abs(lasso.gradient[j]))
+                lam = max(steepest / alpha, goal) if alpha > 0 and goal > 0 else goal
+                guessed &= solvable
+            elif len(terms) > known:
+                residual = fit.errors if logistic else lasso.residual
+                measure(lasso, fit.columns, terms[known:], residual)
+                # If no new term pulls hard enough to enter, the last answer stands.
+                stands, last[-1] = goal == lam and outcome == SOLVED, 0.0
+                for j in terms[known:]:
+                    stands &= abs(lasso.gradient[j]) < alpha * lam
+            if guessed and not adopt(fit, lasso, terms, guesses[v], goal, alpha):
+                outcome = UNSOLVED
+            elif not stands:
+                start = goal if guessed else lam
+                outcome = (
+                    _walk(walker, terms, start, goal, steepest, guessed) if solvable else ONE_CLASS
+                )
+            if not guessed or (outcome == SOLVED and is_only_answer(lasso, terms, goal * alpha)):
+                break
+            guessed, lam = False, 0.0  # Where the start may matter, it is the usual one.
         status[v] = outcome
         intercepts[v] = fit.point[0]
-        losses[v] = fit.point[1] if logistic else dot(lasso.residual, lasso.residual)
+        losses[v] = reported_loss(fit) if logistic else dot(lasso.residual, lasso.residual)
         copy(beta[v], lasso.beta)
         known, lam = len(terms), goal
 
 
 @kernel(
     "Tuple((f8[:, :, ::1], f8[:, :, ::1], f8[:, :, :, ::1], i8[:, :, ::1]))"
-    "(f8[:, :, ::1], f8[:, :, ::1], b1, i8[::1], f8[::1], i8[::1], f8, i8, f8[:, ::1])"
+    "(f8[:, :, ::1], f8[:, :, ::1], b1, i8[::1], f8[::1], i8[::1], f8, f8[:, :, ::1], f8[:, ::1], "
+    "i8, f8[:, ::1])"
 )
 def _paths(
     columns: Floats,
@@ -276,21 +318,24 @@ def _paths(
     lambdas: Floats,
     order: Ints,
     alpha: float,
+    guesses: Floats,
+    weighted: Floats,
     most: int,
     log: Floats,
 ) -> tuple[Floats, Floats, Floats, Ints]:
-    sets, width, rows = columns.shape
+    sets, width, _ = columns.shape
     shape = (sets, targets.shape[1], len(order))
     intercepts, losses, status = np.zeros(shape), np.zeros(shape), np.zeros(shape, np.int64)
     beta = np.zeros((sets, targets.shape[1], len(order), width))
     everyone, candidates = np.arange(width), np.empty(width, np.int64)
     last, trace = np.zeros(width + 2), new_trace(log, logistic or alpha < 1, width)
     for s in range(sets):
-        lasso = new_lasso(np.empty((width, rows)) if logistic else columns[s], most)
+        lasso = new_lasso(weighted if logistic else columns[s], most)
         screen = new_screen(columns[s])
+        guessed = guesses[s] if len(guesses) else log[:0]
         for t in range(targets.shape[1]):
             fit = new_logistic(columns[s], targets[s, t])
             walker = _Walker(lasso, fit, screen, trace, logistic, alpha, candidates, last)
             found = intercepts[s, t], losses[s, t], beta[s, t], status[s, t]
-            _follow(walker, everyone, widths, lambdas, order, found)
+            _follow(walker, everyone, widths, lambdas, order, guessed, found)
     return intercepts, losses, beta, status

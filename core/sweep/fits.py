@@ -38,6 +38,8 @@ class Stack:
     """Rows on which descent may decide to stop. They are never test rows or held-out folds."""
     memo: dict[Hashable, Any] = field(default_factory=dict)
     """Factorisations of these rows, so that one request does not repeat them."""
+    neighbours: dict[Hashable, Floats] | None = None
+    """Answers on sets much like these, from which a search may start. They change no answer."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,16 +1,19 @@
 """Exact logistic regression, on any basis and under any penalty."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from scipy.special import expit
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.messages import Note
+from core.progress import checkpoint
 from core.solvers.newton import SEPARABLE
 from core.solvers.path import ONE_CLASS, Path, solve_path, trace_events
-from core.sweep.fits import Stack
+from core.sweep.fits import PIECE, Stack
 from core.sweep.linear import LinearFits, Problems
+from core.sweep.logistic_starts import from_neighbours, from_some_rows, tell_neighbours
 from core.sweep.summaries import Summarised
 
 
@@ -20,25 +23,52 @@ class LogisticFits(LinearFits):
     def __init__(self, data: Summarised, problems: Problems, stack: Stack) -> None:
         super().__init__(data, problems)
         self.stack = stack
-        columns = data.design.columns(stack.x)
-        self._first_columns = columns[0]
+        guesses = from_neighbours(data, problems, stack)
         if not problems.penalised:
-            path = self._unpenalised(columns)
-        elif problems.alpha == 0 and columns.shape[1] > columns.shape[2]:
-            path = self._wide_ridge(columns)
+            path = self._unpenalised(guesses)
+        elif problems.alpha == 0 and data.summary.width > stack.y.shape[2]:
+            path = self._wide_ridge(self._columns)
         else:
-            widths, lambdas = problems.widths, problems.lambdas
-            path = solve_path(columns, stack.y, True, widths, lambdas, problems.alpha)
+            path = self._solve(self._columns, problems.widths, problems.lambdas, guesses)
         self.intercepts, self.beta, self.status = path.intercepts, path.beta, path.status
         self.train_error = path.losses
+        tell_neighbours(data, problems, stack, path)
 
-    def _unpenalised(self, columns: Floats) -> Path:
+    @cached_property
+    def _columns(self) -> Floats:
+        return self._scaled()
+
+    def _scaled(self, mixing: Floats | None = None) -> Floats:
+        """The scaled columns, or `mixing` times them. A long table's are made in the cache."""
+        x, design, width = self.stack.x, self.data.design, self.data.summary.width
+
+        def mixed(columns: Floats) -> Floats:
+            return columns if mixing is None else mixing @ columns
+
+        if self.data.made is not None:
+            return mixed(design.scaling.apply(self.data.made.copy()))
+        step = max(PIECE // (4 * len(x) * width), 256)
+        whole = np.empty((len(x), width if mixing is None else mixing.shape[1], x.shape[1]))
+        for rows in (slice(start, start + step) for start in range(0, x.shape[1], step)):
+            checkpoint()
+            whole[..., rows] = mixed(design.columns(x[:, rows]))
+        return whole
+
+    def _solve(self, columns: Floats, widths: Ints, lambdas: Floats, guesses: Floats) -> Path:
+        y, problems = self.stack.y, (widths, lambdas, self.problems.alpha * self.problems.penalised)
+        guesses = guesses if len(guesses) else from_some_rows(columns, y, *problems)
+        return solve_path(columns, y, True, *problems, guesses)
+
+    def _unpenalised(self, guesses: Floats) -> Path:
         """Only the span of the columns matters, so Newton's method works on orthonormal ones."""
         factored, widths = self.factored, self.problems.widths
         kept, units, inverse = factored.orthonormal()
         ranks = np.concatenate([[0], np.cumsum(kept)])[widths]
-        distinct, which = np.unique(ranks, return_inverse=True)
-        path = solve_path(inverse @ columns, self.stack.y, True, distinct, distinct * 0.0, 0.0)
+        distinct, firsts, which = np.unique(ranks, return_index=True, return_inverse=True)
+        if len(guesses):
+            on_units = guesses[:, firsts, :-1] @ factored.staircase @ units.mT
+            guesses = np.concatenate([on_units, guesses[:, firsts, -1:]], axis=2).copy()
+        path = self._solve(self._scaled(inverse), distinct, distinct * 0.0, guesses)
         beta = path.beta[:, :, which] @ inverse[:, None]
         if not factored.pivots.all():
             scores = path.beta @ units[:, None]
@@ -66,13 +96,13 @@ class LogisticFits(LinearFits):
         return whole
 
     def gradient(self) -> Floats:
-        scores = self.intercepts[0, 0, -1] + self.beta[0, 0, -1] @ self._first_columns
-        return np.asarray(self._first_columns @ (self.stack.y[0, 0] - expit(scores)) / len(scores))
+        scores = self.intercepts[0, 0, -1] + self.beta[0, 0, -1] @ self._columns[0]
+        return np.asarray(self._columns[0] @ (self.stack.y[0, 0] - expit(scores)) / len(scores))
 
     def events(self) -> list[tuple[int, bool, float]]:
         if not (self.problems.penalised and self.problems.alpha > 0):
             return []
-        columns, down_to = self._first_columns, self.problems.lambdas.min()
+        columns, down_to = self._columns[0], self.problems.lambdas.min()
         return trace_events(columns, self.stack.y[0, 0], True, down_to, self.problems.alpha)
 
     def notes(self) -> list[Note]:

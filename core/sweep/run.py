@@ -3,7 +3,7 @@
 Shortcuts live here and below, and each gives what a plain loop of single fits would give.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -63,6 +63,7 @@ def sweep_sets(
             replace(cost, reading=0, numbers=0), counts.shape[1] * (width + 2) ** 2
         )
     sizes, done = sets.sizes[which], 0
+    neighbours: dict[Hashable, Floats] = {}
     for size, merging in sorted(set(zip(sizes.tolist(), merged.tolist(), strict=True))):
         alike, step = which[(sizes == size) & (merged == merging)], most_merged if merging else most
         for start in range(0, len(alike), step):
@@ -72,7 +73,8 @@ def sweep_sets(
                 if merging:
                     fits = sweep(plan, Merged(blocks, counts[chosen], data.inputs, data.task))
                 else:
-                    fits = sweep(plan, stack_of(data, sets.rows(chosen)))
+                    stack = stack_of(data, sets.rows(chosen))
+                    fits = sweep(plan, replace(stack, neighbours=neighbours))
             yield chosen, fits
 
 

@@ -87,6 +87,8 @@ class Summarised:
     summary: Summary
     penalised: Polynomial | None
     """The columns that the penalty sees, where `basis` is a steadier way to span them."""
+    made: Floats | None = None
+    """The basis at every row, if the rows are few and a logistic fit will need it again."""
 
     @cached_property
     def design(self) -> Design:
@@ -159,7 +161,14 @@ def summarised(model: Model, stack: Stack | Merged, penalised: bool) -> Summaris
             seen = basis.about(basis.origin)
         exact = model.model_copy(update={"descent": None}) if model.descent else model
         stack.memo.clear()
-        stack.memo[key] = Summarised(exact, basis, _in_pieces(basis, stack.x, stack.y), seen)
+        if (
+            stack.task == "classification"
+            and len(stack.y) * stack.y.shape[2] * basis.width <= 2 * PIECE
+        ):
+            made = basis.columns(stack.x)
+            stack.memo[key] = Summarised(exact, basis, summarise(made, stack.y), seen, made)
+        else:
+            stack.memo[key] = Summarised(exact, basis, _in_pieces(basis, stack.x, stack.y), seen)
     found: Summarised = stack.memo[key]
     return found
 

@@ -1,0 +1,68 @@
+"""Guesses from which a logistic fit needs few steps: the answers on rows much like its own.
+
+A guess is (problems, β and the intercept). It saves time, and leaves no trace in the answer.
+"""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.solvers.newton import SOLVED
+from core.solvers.path import NO_GUESSES, Path, solve_path
+from core.sweep.fits import Stack
+from core.sweep.linear import Problems
+from core.sweep.summaries import Summarised
+
+# Along a longer path, the answers at the last two λ give a better start than any other.
+_FEW_LAMBDAS = 3
+# A long table is first fitted on every so-manyth row, if that leaves enough rows for each term.
+_THINNING, _ROWS_PER_TERM, _FEWEST_ROWS = 16, 20, 500
+
+
+def from_neighbours(data: Summarised, problems: Problems, stack: Stack) -> Floats:
+    """For each set, what the last stack of folds or resamples found. Empty if there was none."""
+    known = stack.neighbours.get(_key(data, problems)) if stack.neighbours else None
+    if known is None:
+        return NO_GUESSES
+    guesses = np.tile(known, (len(stack.y), 1, 1))
+    guesses[..., :-1] *= data.design.scaling.factor[:, None] != 0
+    return guesses
+
+
+def tell_neighbours(data: Summarised, problems: Problems, stack: Stack, path: Path) -> None:
+    if stack.neighbours is not None and _is_short(problems.lambdas):
+        stack.neighbours[_key(data, problems)] = _typical(path)
+
+
+def from_some_rows(
+    columns: Floats, y: Floats, widths: Ints, lambdas: Floats, alpha: float
+) -> Floats:
+    """For each set, the answer on a sample of the rows. Empty if they are too few for that."""
+    sets, width, rows = columns.shape
+    if rows < _THINNING * max(_ROWS_PER_TERM * width, _FEWEST_ROWS) or not _is_short(lambdas):
+        return NO_GUESSES
+    some = slice(None, None, _THINNING)
+    path = solve_path(columns[..., some], y[..., some], True, widths, lambdas, alpha)
+    return np.tile(_typical(path), (sets, 1, 1))
+
+
+def _is_short(lambdas: Floats) -> bool:
+    return len(set(lambdas)) <= _FEW_LAMBDAS
+
+
+def _key(data: Summarised, problems: Problems) -> Hashable:
+    numbers = problems.alpha, problems.lambdas.tobytes(), problems.widths.tobytes()
+    return data.model.model_dump_json(), *numbers
+
+
+def _typical(path: Path) -> Floats:
+    """The median over the fits, which keeps a lasso's zeros.
+
+    It is marked by NaN where many are not solved: a start that leads to separation only loses time.
+    """
+    answers = np.concatenate([path.beta, path.intercepts[..., None]], axis=3)
+    answers = np.sort(answers.reshape(-1, *answers.shape[2:]), axis=0)
+    typical: Floats = (answers[len(answers) // 2] + answers[(len(answers) - 1) // 2]) / 2
+    typical[(path.status == SOLVED).mean(axis=(0, 1)) < 0.75, -1] = np.nan
+    return typical

@@ -1,0 +1,87 @@
+"""A logistic fit that starts from a guess ends where it would have ended without one."""
+
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from core.models.inputs import Input
+from core.settings.model import Model
+from core.solvers.path import solve_path
+from core.sweep import logistic_starts
+from core.sweep.fits import Stack
+from core.sweep.plan import Plan
+from core.sweep.run import sweep
+
+PENALTIES = [{}] + [{"penalty": name, "lambda": 3e-3} for name in ("ridge", "lasso", "elastic_net")]
+
+
+def sample(seed, rows, oddity=None):
+    rng = np.random.default_rng(seed)
+    x = rng.standard_normal((rows, 4))
+    y = (rng.random(rows) < expit(2 * x[:, 0] - x[:, 1])) * 1.0
+    if oddity == "twins but for a row":
+        x[:, 3] = x[:, 0]
+        x[7, 3] += 3 * y[7] - 1.5
+    elif oddity == "constant but for a row":
+        x[:, 3] = np.arange(rows) == 7
+    elif oddity == "separable but for a row":
+        y = (x[:, 0] > 0) * 1.0
+        x[7], y[7] = [0.5, 0, 0, 0], 0
+    elif oddity == "a level of one class but for a row":
+        x[:, 3], y[4:8] = np.isin(np.arange(rows), [4, 5, 6, 7]), [1, 1, 1, 0]
+    return x, y
+
+
+def stack_of(x, y, neighbours=None):
+    inputs = tuple(Input(f"x{j + 1}") for j in range(x.shape[1]))
+    return Stack(x[None], y[None, None], inputs, "classification", neighbours=neighbours)
+
+
+@pytest.mark.parametrize("penalty", PENALTIES)
+@pytest.mark.parametrize(
+    "oddity",
+    [
+        None,
+        "twins but for a row",
+        "constant but for a row",
+        "separable but for a row",
+        "a level of one class but for a row",
+    ],
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_a_neighbour_that_saw_the_held_out_row_leaves_no_trace(seed, oddity, penalty):
+    (x, y), neighbours = sample(seed, 70, oddity), {}
+    plan = Plan(Model.model_validate(penalty), "degree", [1, 2])
+    for out in range(12):
+        rows = np.arange(70) != out
+        guessed, alone = (sweep(plan, stack_of(x[rows], y[rows], n)) for n in (neighbours, None))
+        assert guessed.notes() == alone.notes()
+        np.testing.assert_allclose(guessed.predict(x[None]), alone.predict(x[None]), 1e-6, 1e-6)
+    assert neighbours
+
+
+@pytest.mark.parametrize(("lam", "alpha"), [(0, 0), (0.01, 0), (0.01, 1), (0.01, 0.5)])
+def test_any_guess_gives_the_same_answer_to_round_off(lam, alpha):
+    x, y = sample(0, 200)
+    problem = x.T[None], y[None, None], True, np.array([4]), np.array([lam], float), float(alpha)
+    usual = solve_path(*problem)
+    right = np.append(usual.beta, usual.intercepts)
+    near = right + 0.2 * np.random.default_rng(0).standard_normal((5, 5))
+    found = np.array([solve_path(*problem, guess[None, None]).beta for guess in near])
+    assert np.ptp(found, axis=0).max() < 1e-9
+    np.testing.assert_allclose(found[0], usual.beta, atol=1e-7)
+    for useless in (-right, right * 1e9, right * np.nan):
+        np.testing.assert_array_equal(solve_path(*problem, useless[None, None]).beta, usual.beta)
+
+
+@pytest.mark.parametrize("penalty", PENALTIES)
+@pytest.mark.parametrize("oddity", [None, "constant but for a row", "separable but for a row"])
+def test_a_long_table_started_from_some_of_its_rows(oddity, penalty, monkeypatch):
+    x, y = sample(0, 140_000, oddity)
+    plan = Plan.single(Model.model_validate(penalty | {"degree": 1}))
+    guessed = sweep(plan, stack_of(x, y))
+    monkeypatch.setattr(logistic_starts, "_FEWEST_ROWS", len(y))
+    alone = sweep(plan, stack_of(x, y))
+    assert guessed.notes() == alone.notes()
+    np.testing.assert_allclose(guessed.beta, alone.beta, rtol=1e-6, atol=1e-7)
+    assert guessed.train_error == pytest.approx(guessed.error(x[None], y[None]), abs=1e-12)

@@ -13,15 +13,21 @@ from core.experiments.pictures import curves
 from core.experiments.single import check_patience
 from core.experiments.truth import true_terms
 from core.limits import LIMITS
-from core.messages import Refusal, first_of_each
+from core.messages import Note, Refusal, first_of_each
 from core.progress import claim
 from core.settings.evaluation import Experiment, Split
 from core.settings.fields import Part, Result, setting
 from core.settings.model import Model
-from core.sweep.cost import cost_of
+from core.sweep.cost import cost_of, tracing_seconds
 from core.sweep.grids import lambda_grid
 from core.sweep.plan import Plan, parameter_count, resolve
 from core.sweep.run import stack_of, sweep
+
+_ON_GRID = Note(
+    code="events_on_grid",
+    message="This path has too many terms to trace, so each event is given at the first λ of the "
+    "grid that shows it. The coefficients are exact.",
+)
 
 
 class PathRequest(Experiment):
@@ -92,7 +98,10 @@ def regularization_path(request: PathRequest, data: Dataset) -> PathResult:
     seconds = cost_of(outline, data.inputs, data.task, len(parts.train)).seconds()
     smaller = "Use fewer values of λ, a simpler model, or fewer rows or inputs."
     check_response(2 * count * parameter_count(model, data.inputs), smaller, "lambdas")
-    claim(seconds * (1 if model.descent or model.alpha == 0 else 4), smaller, "model")
+    traced = model.alpha > 0 and not model.descent
+    tracing = tracing_seconds(model, data.inputs, data.task, len(parts.train)) if traced else 0
+    too_slow = seconds + tracing > LIMITS.seconds
+    claim(seconds + (0 if too_slow else tracing), smaller, "model")
 
     stack = stack_of(data, parts.train, parts.validation)
     lambdas = sorted(request.lambdas or lambda_grid(model, stack, count).tolist(), reverse=True)
@@ -101,7 +110,8 @@ def regularization_path(request: PathRequest, data: Dataset) -> PathResult:
     fits = sweep(Plan(model, "lambda", lambdas + hidden), stack)
     weights = fits.weights()
     beta = weights.standardized[:count]
-    events = _on_grid(beta, lambdas) if model.descent else fits.events()
+    events = _on_grid(beta, lambdas) if model.descent or too_slow else fits.events()
+    notes = data_notes(data, parts.train) + fits.notes() + range_notes(weights)
     return PathResult(
         penalty=model.penalty,
         lambdas=lambdas,
@@ -119,12 +129,12 @@ def regularization_path(request: PathRequest, data: Dataset) -> PathResult:
             if model.alpha > 0
         ],
         true_terms=true_terms(model, data, len(weights.terms)),
-        notes=first_of_each(data_notes(data, parts.train) + fits.notes() + range_notes(weights)),
+        notes=first_of_each(notes + [_ON_GRID] * too_slow),
     )
 
 
 def _on_grid(beta: Floats, lambdas: list[float]) -> list[tuple[int, bool, float]]:
-    """Descent's results do not lie on one smooth path, so an event is placed at its first λ."""
+    """Each event at the first λ that shows it. Descent has no smooth path to trace."""
     used = beta != 0
     changes = np.argwhere(np.diff(used, axis=0, prepend=False))
     return [(j, bool(used[k, j]), lambdas[k]) for k, j in changes.tolist()]

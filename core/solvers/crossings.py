@@ -15,8 +15,9 @@ from core.solvers.active_set import Lasso
 from core.solvers.cholesky import solve
 from core.solvers.vectors import combine, dots
 
-# All steps are shares of λ. One that crosses an event on a curved path is at most this long.
-_SHORT = 2e-3
+# All steps are shares of λ. On a curved path an event is placed from at most this far past it,
+# and is then wrong by about the square of that.
+_NEAR = 2e-4
 # A step ends this far past the event that it aims at, or further if that changed nothing.
 _PAST = 1e-7
 _FALL, _LONGEST, _BEYOND, _LOGGED = range(4)
@@ -48,9 +49,9 @@ def is_tracing(trace: Trace) -> bool:
 
 @kernel(once=True)
 def next_stop(trace: Trace, lam: float) -> float:
-    """Just past the next event, or on a curved path short of it, to aim again from nearer."""
+    """Just past the next event. On a curved path the aim is less sure, and goes further."""
     step = trace.state[_FALL] / lam
-    step = 0.95 * step if trace.curved and step > _SHORT / 2 else step + trace.state[_BEYOND]
+    step += trace.state[_BEYOND] + (min(step * step, _NEAR / 2) if trace.curved else 0.0)
     return float(lam * (1 - min(step, trace.state[_LONGEST])))
 
 
@@ -69,10 +70,19 @@ def arrive(
     share = 1 - lam / before
     for j in terms:
         changes += lasso.sign[j] != trace.signs[j]
-    if trace.curved and changes > 0 and share > (_SHORT if changes == 1 else 10 * _PAST):
-        state[_LONGEST] = share / 3
-        return False
     _tangent(lasso, columns, roots, terms, alpha, trace.slopes)
+    if trace.curved and changes > 0 and share > 10 * _PAST:
+        past = 0.0
+        for j in terms:
+            if lasso.sign[j] != trace.signs[j]:
+                rise = _rise_to_last(lasso, trace.slopes, j, lam, alpha) / before
+                # A term that has changed its sign has both left and entered.
+                plain = lasso.sign[j] * trace.signs[j] == 0 and rise > -_PAST
+                past = max(past, rise if plain else np.inf)
+        if past > min(_NEAR if changes == 1 else 10 * _PAST, 1.01 * share):
+            # Aim again, at just past the first event.
+            state[_LONGEST] = share - 0.98 * past if past < share else share / 3
+            return False
     for j in terms:
         if (lasso.sign[j] != 0) != (trace.signs[j] != 0) and is_tracing(trace):
             rise, row = _rise_to_last(lasso, trace.slopes, j, lam, alpha), int(state[_LOGGED])
@@ -83,7 +93,7 @@ def arrive(
     state[_FALL] = _fall_to_next(lasso, trace.slopes, terms, lam, alpha)
     stuck = changes == 0 and state[_FALL] < 10 * state[_BEYOND] * lam
     state[_BEYOND] = min(10 * state[_BEYOND], 0.1) if stuck else _PAST
-    state[_LONGEST] = min(2 * state[_LONGEST], 0.1 if trace.curved else 0.5)
+    state[_LONGEST] = min(max(4 * state[_LONGEST], 1e-3), 0.1 if trace.curved else 0.5)
     return True
 
 

@@ -48,6 +48,18 @@ def cost_of(plan: Plan, inputs: Inputs, task: Task, rows: int) -> Cost:
     return cost
 
 
+def tracing_seconds(model: Model, inputs: Inputs, task: Task, n: int) -> float:
+    """For finding where each term enters or leaves a path. There is about one event a term."""
+    p = parameter_count(model, inputs)
+    r, k = min(n, p + 1), min(p, n / max(model.alpha, 0.1) ** 0.5)
+    if task == "classification":
+        k = min(k, n / 2) if model.alpha == 1 else k
+        return k * (3e-5 + n * (p * 3e-9 + k * k * 6e-11) + k**3 * 2e-11)
+    beyond_cache = 3 if p * r > 1e6 else 1
+    reading = r * (p * 4e-10 + k * 1e-9) * beyond_cache
+    return 1.2 * k * (2e-6 + reading + (model.alpha < 1) * k**3 * 8e-12)
+
+
 def _of_plan(plan: Plan, inputs: Inputs, task: Task, rows: int) -> Cost:
     if plan.over == "epochs" or plan.shares_columns:
         widths = plan.widths(inputs) if plan.over in ("degree", "size") else []

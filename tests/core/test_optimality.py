@@ -205,3 +205,49 @@ def test_extreme_settings_end_and_converge(task):
     fit = run("fit", data=flat, model={"penalty": "elastic_net", "lambda": 1})
     assert "not_converged" not in codes(fit)
     assert fit.predictions == pytest.approx([2 / 3] * 6)
+
+
+def test_a_path_too_large_to_trace_has_its_events_on_the_grid(monkeypatch):
+    traced = run("regularization-path", data={"source": "table"})
+    monkeypatch.setattr("core.experiments.path.tracing_seconds", lambda *_: 31)
+    placed = run("regularization-path", data={"source": "table"})
+    assert codes(placed) - codes(traced) == {"events_on_grid"}
+    assert placed.coefficients == traced.coefficients
+    first_below = {
+        (
+            event.term,
+            event.event,
+            max(lam for lam in traced.lambdas if lam < event.lam * (1 - 1e-9)),
+        )
+        for event in traced.events
+    }
+    assert {(event.term, event.event, event.lam) for event in placed.events} == first_below
+
+
+@pytest.mark.parametrize("task", ["regression", "classification"])
+@pytest.mark.parametrize("alpha", [1, 0.5, 0.12])
+@pytest.mark.parametrize("seed", range(2))
+def test_screening_a_wide_path_misses_no_term(task, alpha, seed):
+    """Uneven steps, since what was skipped at one λ matters most after a long fall."""
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(20, 600)) + seed * 3 * rng.normal(size=(20, 1))
+    y = x[:, 0] + rng.normal(size=20)
+    y = (y > np.median(y)) * 1.0 if task == "classification" else y
+    lambdas = [50, 40, *np.exp(-np.cumsum(rng.exponential(0.4, 40) ** 2)).tolist()]
+    model = model_of("elastic_net", alpha, 1)
+    path = run("regularization-path", data=inline(x, y, task=task), model=model, lambdas=lambdas)
+    columns = features(1).fit_transform(x)
+    assert "not_converged" not in codes(path)
+    for lam, beta in zip(path.lambdas, path.standardized_coefficients, strict=True):
+        p = best_probabilities(columns, y, beta) if task == "classification" else None
+        assert kkt_violation(columns, y, beta, lam, alpha, p) <= 1e-6
+
+
+def test_an_elastic_net_may_use_far_more_terms_than_there_are_rows():
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(8, 1)) + 1e-3 * rng.normal(size=(8, 300)), rng.normal(size=8)
+    model = {"degree": 1, "penalty": "elastic_net", "lambda": 0.05}
+    fit = run("fit", data=inline(x, y + 3 * x[:, 0]), model=model)
+    beta = fit.standardized_coefficients
+    assert np.count_nonzero(beta) > 10 * len(y)
+    assert kkt_violation(features(1).fit_transform(x), y + 3 * x[:, 0], beta, 0.05, 0.5) <= 1e-6

@@ -1,6 +1,5 @@
 """A sweep made definite: a model with its defaults filled in, an axis, and checked values."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +10,7 @@ from core.limits import LIMITS
 from core.messages import Refusal, counted, listing
 from core.models.bases import BASES
 from core.models.inputs import Inputs
+from core.models.parsing import parse
 from core.models.polynomial import term_count
 from core.settings.evaluation import Axis
 from core.settings.model import KINDS, Descent, Model
@@ -115,7 +115,7 @@ def parameter_count(model: Model, inputs: Inputs) -> int:
     if model.kind == "network":
         return (len(inputs) + 2) * (model.size or 0)
     if model.kind == "formula":
-        return len(set(re.findall(r"\bt\d+\b", model.formula))) - 1
+        return parse(model.formula, inputs, "model", "formula", parameters=True).parameters - 1
     return width_of(model, inputs)
 
 

@@ -10,7 +10,8 @@ from typing import Any
 import httpx
 import numpy as np
 
-from benchmarks.server import serving
+from benchmarks.processes import wait_until_idle
+from benchmarks.server import Server
 from benchmarks.timing import machine, milliseconds
 from core.settings.model import KINDS
 
@@ -21,7 +22,7 @@ Body = dict[str, Any]
 
 
 def row(http: httpx.Client, name: str, data: Body, model: Body) -> str:
-    """Each request draws other rows or folds, so nothing could be remembered."""
+    """Each request draws other rows or folds, so that none of them is remembered."""
     cells = []
     for endpoint in ENDPOINTS:
         times = []
@@ -49,15 +50,13 @@ def upload(http: httpx.Client, rows: int) -> Body:
 
 def main() -> None:
     print(machine("fastapi", "uvicorn"))
-    with serving():
+    with Server():
         pass  # So that the start which is timed compiles nothing.
     start = time.perf_counter()
-    with (
-        serving() as (address, _),
-        httpx.Client(base_url=address, trust_env=False, timeout=120) as http,
-    ):
+    with Server() as server:
         print(f"Start: {time.perf_counter() - start:.1f} s")
-        time.sleep(8)  # The helper processes start too, on the same cores.
+        wait_until_idle(server.process.pid)
+        http = server.http
         table = [upload(http, rows) for rows in (20_000, 200_000)][-1]
         print(f"\n{HEADER}")
         for name, kind in KINDS.items():

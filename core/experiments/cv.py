@@ -27,7 +27,8 @@ from core.sweep.fits import Fits
 from core.sweep.grids import plan_sweep
 from core.sweep.leave_one_out import has_closed_form, leave_one_out
 from core.sweep.plan import Plan
-from core.sweep.run import sets_seconds, stack_of, sweep, sweep_sets
+from core.sweep.run import stack_of, sweep
+from core.sweep.sets import sets_seconds, sweep_sets
 
 _DRAWN = 20
 

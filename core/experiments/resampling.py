@@ -15,7 +15,8 @@ from core.recent import SMALL, remembered
 from core.sweep.cost import cost_of
 from core.sweep.fits import PIECE, Fits, Stack
 from core.sweep.plan import Plan
-from core.sweep.run import stack_size, sweep, sweep_sets
+from core.sweep.run import sweep
+from core.sweep.sets import stack_size, sweep_sets
 
 
 @dataclass(frozen=True, eq=False)

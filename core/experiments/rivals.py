@@ -7,7 +7,7 @@ from core.arrays import Ints
 from core.data.dataset import Dataset
 from core.limits import LIMITS
 from core.messages import Refusal
-from core.models.polynomial import term_count
+from core.models.monomials import term_count
 from core.settings.fields import Part
 from core.settings.model import KINDS, Model
 from core.sweep.cost import cost_of

@@ -19,7 +19,7 @@ from core.progress import claim, part
 from core.settings.fields import Points
 from core.sweep.cost import cost_of
 from core.sweep.plan import Plan
-from core.sweep.run import sets_seconds
+from core.sweep.sets import sets_seconds
 
 _USUAL_RESAMPLES, _FEWEST_RESAMPLES = 200, 20
 # The default number of resamples falls when they would take longer than this.

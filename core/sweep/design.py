@@ -9,7 +9,8 @@ from core.messages import Note, Refusal, listing
 from core.models.bases import BASES
 from core.models.basis import Basis
 from core.models.inputs import Inputs
-from core.models.polynomial import Polynomial, term_count, terms_of
+from core.models.monomials import term_count, terms_of
+from core.models.polynomial import Polynomial
 from core.models.scaling import ROUND_OFF, Scaling, moments, reciprocal, spread
 from core.settings.model import Model
 from core.sweep.fits import Stack, Weights

@@ -8,7 +8,7 @@ from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
 from core.limits import LIMITS
 from core.messages import Refusal
-from core.models.polynomial import term_count
+from core.models.monomials import term_count
 from core.progress import claim
 from core.settings.evaluation import Axis, Sweep
 from core.settings.model import Model

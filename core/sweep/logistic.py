@@ -10,7 +10,8 @@ from core.arrays import Floats, Ints
 from core.messages import Note
 from core.progress import checkpoint
 from core.solvers.newton import SEPARABLE
-from core.solvers.path import ONE_CLASS, Path, solve_path, trace_events
+from core.solvers.path import Path, solve_path, trace_events
+from core.solvers.walk import ONE_CLASS
 from core.sweep.fits import PIECE, Stack
 from core.sweep.linear import LinearFits, Problems
 from core.sweep.logistic_starts import from_neighbours, from_some_rows, tell_neighbours

@@ -10,8 +10,8 @@ from core.limits import LIMITS
 from core.messages import Refusal, counted, listing
 from core.models.bases import BASES
 from core.models.inputs import Inputs
+from core.models.monomials import term_count
 from core.models.parsing import parse
-from core.models.polynomial import term_count
 from core.settings.evaluation import Axis
 from core.settings.model import KINDS, Descent, Model
 from core.sweep.design import width_of

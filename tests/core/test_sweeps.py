@@ -13,7 +13,7 @@ from core.settings.data import Generated
 from core.settings.evaluation import Split
 from core.settings.model import KINDS, Model
 from core.sweep.plan import Plan, axes_of
-from core.sweep.run import merges, sweep_sets
+from core.sweep.sets import merges, sweep_sets
 from tests.oracle import awkward_problem, codes, features, inline, run
 
 LASSO, RIDGE = {"penalty": "lasso", "lambda": 0.02}, {"penalty": "ridge", "lambda": 0.02}

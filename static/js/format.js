@@ -2,6 +2,7 @@
 
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const GROUPED = new Intl.NumberFormat("en");
+const LIST = new Intl.ListFormat("en-GB");
 export const MS_PER_DAY = 86_400_000;
 
 /** @param {string} digits */
@@ -43,7 +44,7 @@ export const percent = (share) => `${number(100 * share)}%`;
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  `${GROUPED.format(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Plotly would read a number as local time, so it gets dates as text. @param {number} days Since 1970-01-01. */
 export const moment = (days) => new Date(days * MS_PER_DAY).toISOString().slice(0, -1);
@@ -88,5 +89,5 @@ export function shortened(text, most) {
 export function listing(names, most = 4) {
   const shown =
     names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names;
-  return new Intl.ListFormat("en-GB").format(shown);
+  return LIST.format(shown);
 }

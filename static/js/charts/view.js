@@ -8,7 +8,7 @@ import { showLegend } from "./legend.js";
 import { pageLook, watchLook } from "./look.js";
 import { createPlayer } from "./player.js";
 import { tableElement } from "./table.js";
-import { createWaiting } from "./waiting.js";
+import { createWaiting, showBusy } from "./waiting.js";
 
 /** Whether a note describes the table, and so is the same in every figure. @param {Note} note */
 export const isAboutData = ({ code }) => ["rows_dropped", "baseline_levels"].includes(code);
@@ -40,6 +40,8 @@ export class FigureView {
   /** @type {Drawing | undefined} */
   drawing;
   #size = { width: 0, height: 0 };
+  /** @type {unknown[]} */
+  #drawnFrom = [];
   #store;
   #choose;
   #player;
@@ -143,7 +145,8 @@ export class FigureView {
   }
 
   /** @param {import("../state/follow.js").Outcome} outcome */
-  #receive({ state, answers, refusal, busy, progress }) {
+  #receive(outcome) {
+    const { state, answers, refusal, busy, progress } = outcome;
     if (!this.#size.width) return;
     if (progress || !busy) this.#waiting.show(progress);
     if (answers) this.shown = { name: this.#choose(state), answers, state };
@@ -156,8 +159,17 @@ export class FigureView {
           html("button", { type: "button", onclick: retryAll }, "Try again"),
       ]);
     }
-    if (answers || !busy) this.#draw();
-    this.element.ariaBusy = String(busy);
+    const { facts, dragging } = this.#store;
+    if ((answers || !busy) && this.#isNew(answers, refusal, state, facts, dragging, this.#size))
+      this.#draw();
+    showBusy(this.element, outcome);
+  }
+
+  /** The store also calls after changes that are nothing to this figure. @param {unknown[]} inputs */
+  #isNew(...inputs) {
+    const before = this.#drawnFrom;
+    this.#drawnFrom = inputs;
+    return inputs.some((input, i) => input !== before[i]);
   }
 
   #draw() {

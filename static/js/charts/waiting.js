@@ -1,6 +1,29 @@
-/** How far a slow request has come, and a way to cancel it. */
+/** Waiting for an answer: the sign of it, how far a slow request has come, and a way to cancel. */
 
 import { html, setText } from "../dom.js";
+
+const SLOW_MS = 500;
+
+/** @type {WeakMap<HTMLElement, number>} */
+const timers = new WeakMap();
+
+/**
+ * Mark an element as busy, and as `slow` once it has had nothing new to show for a while. A delayed
+ * CSS transition would look the same, but it has the chart painted afresh at each move of a slider.
+ * @param {HTMLElement} element
+ * @param {import("../state/follow.js").Outcome} outcome
+ */
+export function showBusy(element, { busy, answers }) {
+  if (element.ariaBusy !== String(busy)) element.ariaBusy = String(busy);
+  if (answers || !busy) {
+    clearTimeout(timers.get(element));
+    timers.delete(element);
+    element.classList.toggle("slow", false);
+  }
+  if (!busy || timers.has(element)) return;
+  const timer = setTimeout(() => element.classList.add("slow"), SLOW_MS);
+  timers.set(element, timer);
+}
 
 export function createWaiting() {
   let cancel = () => {};

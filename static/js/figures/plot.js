@@ -21,7 +21,9 @@ export const faded = (color, opacity) =>
 export function extent(values) {
   let [low, high] = [Infinity, -Infinity];
   for (const value of values) {
-    if (value != null) [low, high] = [Math.min(low, value), Math.max(high, value)];
+    if (value == null) continue;
+    low = Math.min(low, value);
+    high = Math.max(high, value);
   }
   return low <= high ? [low, high] : [0, 1];
 }

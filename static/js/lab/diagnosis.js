@@ -1,5 +1,6 @@
 /** The verdict under the fit, with the numbers behind it and the remedies to try. */
 
+import { showBusy } from "../charts/waiting.js";
 import { find, html, rebuild, setText } from "../dom.js";
 import { showsAnEpoch } from "../figures/fit.js";
 import { errorText } from "../format.js";
@@ -53,8 +54,9 @@ export function mountDiagnosis(store, view) {
   follow(
     store,
     (state) => ({ diagnose: { ...diagnoseRequest(state), optional: true } }),
-    ({ answers, state, busy }) => {
-      element.ariaBusy = String(busy);
+    (outcome) => {
+      const { answers, state } = outcome;
+      showBusy(element, outcome);
       if (!answers) return;
       /** @type {DiagnoseResult | undefined} */
       const diagnosis = answers.diagnose;

@@ -1,6 +1,7 @@
 /** The strip under the panels: the equation, the objective, and the errors, with the test's sealed. */
 
 import { tableElement } from "../charts/table.js";
+import { showBusy } from "../charts/waiting.js";
 import { find, html, icon, rebuild, setText } from "../dom.js";
 import { showsAnEpoch } from "../figures/fit.js";
 import { errorName } from "../figures/plot.js";
@@ -121,8 +122,9 @@ export function mountResults(store) {
   follow(
     store,
     (state) => ({ diagnose: { ...diagnoseRequest(state), optional: true } }),
-    ({ answers, state, busy }) => {
-      find("#score-cv").ariaBusy = String(busy);
+    (outcome) => {
+      const { answers, state } = outcome;
+      showBusy(find("#score-cv"), outcome);
       if (answers)
         showScore(
           store,

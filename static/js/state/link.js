@@ -60,8 +60,10 @@ export function keepInAddress(store, opening) {
   let written;
   store.subscribe((state) => {
     if (state === written) return;
-    written = state;
     clearTimeout(timer);
+    // A new address costs the browser several milliseconds, which a drag cannot spare.
+    if (store.dragging) return;
+    written = state;
     // Browsers refuse to rewrite the address many times a second.
     timer = setTimeout(() => history.replaceState(null, "", `#${encode(state)}`), WRITE_DELAY_MS);
   });

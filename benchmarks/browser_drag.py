@@ -65,7 +65,7 @@ def main() -> None:
         browser = launch(playwright)
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.goto(address)
-        page.wait_for_timeout(8000)  # The helper processes start after the server is ready.
+        page.locator("#panel-path .trace").first.wait_for()
         page.evaluate(WATCH)
         drag(page)  # The browser compiles Plotly as it first runs.
         times = np.array([step for _ in range(PASSES) for step in drag(page)])

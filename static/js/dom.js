@@ -51,6 +51,16 @@ export function icon(name) {
   );
 }
 
+/**
+ * @param {Child} label
+ * @param {() => unknown} onclick
+ * @param {{symbol?: string, look?: string, title?: string}} style
+ */
+export function button(label, onclick, { symbol, look, title } = {}) {
+  const attributes = { type: "button", class: look, title, onclick };
+  return html("button", attributes, symbol && icon(symbol), label);
+}
+
 /** @param {string} name @param {string} label @param {() => void} onclick */
 export function iconButton(name, label, onclick) {
   const attributes = { type: "button", class: "plain", title: label, "aria-label": label, onclick };
@@ -63,6 +73,13 @@ export function find(selector, within = document) {
   if (!(element instanceof HTMLElement)) throw new Error(`The page has no ${selector}.`);
   return element;
 }
+
+/** Whether keys and pasted text belong to the element that has the focus. @param {Event} event */
+export const isTyping = ({ target }) =>
+  target instanceof Element && target.matches("textarea, input[type=text], input[type=search]");
+
+/** Whether a menu or a dialog is open, and so has the keys. */
+export const isCovered = () => !!document.querySelector(":popover-open, dialog[open]");
 
 /** @param {Element} element @param {string} text */
 export function setText(element, text) {

@@ -43,8 +43,7 @@ export const errorText = (error, roundOff, digits = 3) =>
 export const percent = (share) => `${number(100 * share)}%`;
 
 /** @param {number} count @param {string} noun */
-export const counted = (count, noun) =>
-  `${GROUPED.format(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) => `${GROUPED.format(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Plotly would read a number as local time, so it gets dates as text. @param {number} days Since 1970-01-01. */
 export const moment = (days) => new Date(days * MS_PER_DAY).toISOString().slice(0, -1);
@@ -91,3 +90,9 @@ export function listing(names, most = 4) {
     names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names;
   return LIST.format(shown);
 }
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** What the error is called. @param {FitResult["task"]} task */
+export const errorName = (task) => (task === "regression" ? "Mean squared error" : "Log loss");

@@ -139,7 +139,6 @@ interface Control {
 
 declare const Plotly: {
   react(element: HTMLElement, traces: Trace[], layout: Layout, config: object): Promise<unknown>;
-  purge(element: HTMLElement): void;
   toImage(
     figure: { data: Trace[]; layout: Layout; config?: object },
     options: object,

@@ -51,10 +51,9 @@ export function refreshLook() {
   for (const watcher of watchers) watcher();
 }
 
-/** @param {() => void} watcher @returns {() => void} Stops watching. */
+/** @param {() => void} watcher */
 export function watchLook(watcher) {
   watchers.add(watcher);
-  return () => void watchers.delete(watcher);
 }
 
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", refreshLook);

@@ -1,6 +1,6 @@
 /** A figure on the page: its legend, buttons, chart, table, summary and notes, kept up to date. */
 
-import { html, rebuild, setText } from "../dom.js";
+import { button, html, rebuild, setText } from "../dom.js";
 import { FIGURES } from "../figures/index.js";
 import { follow, retryAll } from "../state/follow.js";
 import { Chart, CONFIG } from "./chart.js";
@@ -45,7 +45,6 @@ export class FigureView {
   #store;
   #choose;
   #player;
-  #stops;
 
   /**
    * @param {HTMLElement} parent The figure fills it. While it is hidden, nothing is requested.
@@ -69,12 +68,11 @@ export class FigureView {
     this.#measure();
 
     const needs = (/** @type {State} */ state) => (this.#size.width ? this.requests(state) : {});
-    const following = follow(store, needs, (outcome) => this.#receive(outcome));
-    const resized = new ResizeObserver(
-      () => this.#measure() && requestAnimationFrame(following.refresh),
+    const refresh = follow(store, needs, (outcome) => this.#receive(outcome));
+    new ResizeObserver(() => this.#measure() && requestAnimationFrame(refresh)).observe(
+      this.#stage,
     );
-    resized.observe(this.#stage);
-    this.#stops = [following.stop, watchLook(() => this.#draw()), () => resized.disconnect()];
+    watchLook(() => this.#draw());
 
     // Plotly covers the page while a button is down, so a click never reaches the chart itself.
     this.chart.element.addEventListener("pointerdown", (down) => {
@@ -129,13 +127,6 @@ export class FigureView {
     this.#draw();
   }
 
-  remove() {
-    for (const stop of this.#stops) stop();
-    this.#player.show(undefined);
-    Plotly.purge(this.chart.plot);
-    this.element.remove();
-  }
-
   /** @returns {boolean} Whether the size has changed. */
   #measure() {
     const { clientWidth: width, clientHeight: height } = this.#stage;
@@ -154,9 +145,7 @@ export class FigureView {
       this.element.classList.toggle("failed", !!refusal);
       rebuild(this.#failure, refusal?.message, () => [
         refusal?.message,
-        refusal &&
-          refusal.status !== 422 &&
-          html("button", { type: "button", onclick: retryAll }, "Try again"),
+        refusal && refusal.status !== 422 && button("Try again", retryAll),
       ]);
     }
     const { facts, dragging } = this.#store;

@@ -1,6 +1,6 @@
 /** Waiting for an answer: the sign of it, how far a slow request has come, and a way to cancel. */
 
-import { html, setText } from "../dom.js";
+import { button, html, setText } from "../dom.js";
 
 const SLOW_MS = 500;
 
@@ -29,8 +29,8 @@ export function createWaiting() {
   let cancel = () => {};
   const words = html("span");
   const bar = html("progress", { "aria-label": "Progress" });
-  const button = html("button", { type: "button", onclick: () => cancel() }, "Cancel");
-  const element = html("div", { class: "waiting card", hidden: true }, words, bar, button);
+  const stop = button("Cancel", () => cancel());
+  const element = html("div", { class: "waiting card", hidden: true }, words, bar, stop);
 
   return {
     element,

@@ -1,8 +1,8 @@
 /** Every control by name: a setting's path, such as "model.degree", or one of the few others here. */
 
-import { html, icon, rebuild } from "../dom.js";
+import { button, html, rebuild } from "../dom.js";
 import { catalog, descends, generatorOf, isPenalised, kindOf, setting } from "../state/catalog.js";
-import { read } from "../state/paths.js";
+import { reseeding } from "../state/changes.js";
 import { axesOf, axisOf } from "../state/requests.js";
 import { field, pathOf } from "./field.js";
 import { generatorPicker } from "./generators.js";
@@ -58,16 +58,9 @@ const VARIATIONS = {
 
 /** A button that moves a seed on by one. @param {Store} store @param {string} label @param {string} path @returns {Control} */
 function reseed(store, label, path) {
-  const onclick = () => store.set({ [path]: (Number(read(store.get(), path)) || 0) + 1 });
-  return {
-    element: html(
-      "button",
-      { type: "button", title: setting(path).description, onclick },
-      icon("again"),
-      label,
-    ),
-    update() {},
-  };
+  const onclick = () => store.set(reseeding(store.get(), path));
+  const style = { symbol: "again", title: setting(path).description };
+  return { element: button(label, onclick, style), update() {} };
 }
 
 /** @param {Store} store @returns {Control} */
@@ -83,7 +76,7 @@ function method(store) {
   return control;
 }
 
-/** The messages about a block that none of the controls on show has taken. @param {Store} store @param {string} block @returns {Control} */
+/** The first message about a block that none of the controls on show has taken. @param {Store} store @param {string} block @returns {Control} */
 function problems(store, block) {
   const element = html("div", { role: "alert" });
   /** @param {Problem} problem */
@@ -95,17 +88,8 @@ function problems(store, block) {
     );
   };
   function update() {
-    const messages = [
-      ...new Set(
-        store
-          .problems()
-          .filter(isLeft)
-          .map((problem) => problem.msg),
-      ),
-    ].slice(0, 1);
-    rebuild(element, messages, () =>
-      messages.map((message) => html("p", { class: "problem" }, message)),
-    );
+    const message = store.problems().find(isLeft)?.msg;
+    rebuild(element, message, () => [message && html("p", { class: "problem" }, message)]);
   }
   return { element, update };
 }

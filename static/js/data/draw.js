@@ -3,8 +3,7 @@
 import { watchLook } from "../charts/look.js";
 import { choosing } from "../controls/generators.js";
 import { buttonsInput } from "../controls/inputs.js";
-import { button, isTyping } from "../dialog.js";
-import { find, html, setText } from "../dom.js";
+import { button, find, html, isTyping, setText } from "../dom.js";
 import { counted } from "../format.js";
 import { isGenerated } from "../state/catalog.js";
 import { createEasel } from "./easel.js";
@@ -72,7 +71,6 @@ export function createDraw(store, view) {
   }
   const tools = buttonsInput((tool) => editor.setTool(String(tool)));
   tools.labelled.ariaLabel = "Tool";
-  tools.labelled.classList.add("draw-tools");
   const undo = button("Undo", () => editor.undo(), { symbol: "undo" });
   const redo = button("Redo", () => editor.redo(), { symbol: "redo" });
   const count = html("span", { class: "count" });

@@ -1,7 +1,6 @@
 /** A button that opens a searchable list of a table's columns, to tick the features. */
 
-import { button } from "../dialog.js";
-import { html, icon, rebuild, setText, uniqueId } from "../dom.js";
+import { button, html, icon, rebuild, setText, uniqueId } from "../dom.js";
 import { canBeFeature, withFeature, withFeatures } from "./selection.js";
 
 /** @typedef {import("./tables.js").TableInfo} TableInfo */

@@ -1,7 +1,7 @@
 /** The ways in which a file arrives: picked, dropped anywhere on the page, or pasted. */
 
-import { button, createDialog, isTyping } from "../dialog.js";
-import { html, icon } from "../dom.js";
+import { createDialog } from "../dialog.js";
+import { button, html, icon, isTyping } from "../dom.js";
 
 /** @param {string} text */
 const pasted = (text) => new File([text], "Pasted cells", { type: "text/plain" });

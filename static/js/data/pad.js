@@ -1,7 +1,7 @@
 /** The layer over the Fit chart that turns a mouse, a finger or keys into edits of the points. */
 
 import { html, setText, uniqueId } from "../dom.js";
-import { clamp } from "../figures/plot.js";
+import { clamp } from "../figures/numbers.js";
 import { counted, number } from "../format.js";
 
 /** @typedef {{across: number, up: number}} Place */

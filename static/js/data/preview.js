@@ -1,8 +1,8 @@
 /** The dialog between a file and its fit: progress, how it was read, and which columns to use. */
 
-import { button, createDialog, messageOf } from "../dialog.js";
-import { find, html, rebuild, setText } from "../dom.js";
-import { percent } from "../format.js";
+import { createDialog } from "../dialog.js";
+import { button, find, html, rebuild, setText } from "../dom.js";
+import { messageOf, percent } from "../format.js";
 import { catalog } from "../state/catalog.js";
 import { createChooser } from "./chooser.js";
 import { optionMenus, questionItems, read, remarks, withOption } from "./reading.js";

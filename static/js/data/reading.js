@@ -1,7 +1,6 @@
 /** Having the server read a file, and the controls that say how. */
 
-import { button } from "../dialog.js";
-import { html } from "../dom.js";
+import { button, html } from "../dom.js";
 import { send, upload } from "../state/api.js";
 import { catalog } from "../state/catalog.js";
 import { showChoices } from "./chooser.js";
@@ -23,7 +22,7 @@ const OUTDATED = {
 /** Each option's label and help. @type {Record<string, {title: string, description: string}> | undefined} */
 let schemas;
 
-export async function loadLabels() {
+async function loadLabels() {
   if (schemas) return;
   const { paths } = await (await send("openapi.json")).json();
   schemas = paths["/datasets"].post.requestBody.content["multipart/form-data"].schema.properties;

@@ -1,6 +1,6 @@
 /** Drawn points: the inline data that they stand for, and the changes made to them. */
 
-import { clamp, extent, padded } from "../figures/plot.js";
+import { clamp, extent, padded } from "../figures/numbers.js";
 import { isDrawable, rangesOf } from "../figures/scene.js";
 import { ask } from "../state/api.js";
 import { catalog } from "../state/catalog.js";

@@ -1,8 +1,8 @@
 /** The Upload tab: where a table comes from, which of its columns are used, and Delete. */
 
-import { button, createDialog, messageOf } from "../dialog.js";
-import { find, html, rebuild, setText, uniqueId } from "../dom.js";
-import { counted } from "../format.js";
+import { createDialog } from "../dialog.js";
+import { button, find, html, rebuild, setText, uniqueId } from "../dom.js";
+import { counted, messageOf } from "../format.js";
 import { catalog, setting } from "../state/catalog.js";
 import { createChooser } from "./chooser.js";
 import { createIntake } from "./intake.js";

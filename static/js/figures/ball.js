@@ -2,7 +2,8 @@
 
 import { number } from "../format.js";
 import { read } from "../state/paths.js";
-import { dots, faded, frame, line } from "./plot.js";
+import { frame } from "./frame.js";
+import { dots, faded, line } from "./traces.js";
 
 /** The ball's size, in percent of the size at which it touches. */
 const SIZES = Array.from({ length: 46 }, (_, k) => 10 + 2 * k);
@@ -22,7 +23,7 @@ export const ballFigure = {
     const aspect =
       (look.width / look.scale - MARGINS.l - MARGINS.r) /
       (look.height / look.scale - MARGINS.t - MARGINS.b);
-    /** @param {string} title @param {number} stretch @returns {import("./plot.js").AxisStyle} */
+    /** @param {string} title @param {number} stretch @returns {import("./frame.js").AxisStyle} */
     const axis = (title, stretch) => ({
       title,
       range: [-reach * Math.max(stretch, 1), reach * Math.max(stretch, 1)],

@@ -1,7 +1,9 @@
 /** A few named bars, each with its value written on top. */
 
 import { number } from "../format.js";
-import { clamp, extent, faded, frame, named, plain, words } from "./plot.js";
+import { frame } from "./frame.js";
+import { clamp, extent } from "./numbers.js";
+import { barTrace, plain, words } from "./traces.js";
 
 /**
  * @typedef {object} Bar
@@ -11,26 +13,7 @@ import { clamp, extent, faded, frame, named, plain, words } from "./plot.js";
  * @property {string} [instead]
  */
 
-/**
- * @param {Look} look
- * @param {{x: number[], y: number[]}} points
- * @param {string | string[]} color
- * @param {{name?: string, width?: number, hatch?: string, pale?: boolean}} style
- * @returns {Trace}
- */
-export function barTrace(look, points, color, { name, width = 0.6, hatch, pale } = {}) {
-  const fill = pale ? [color].flat().map((tint) => faded(tint, 0.25)) : color;
-  const pattern = hatch && {
-    shape: hatch,
-    bgcolor: color,
-    fgcolor: look.color.paper,
-    solidity: 0.15,
-  };
-  const marker = { color: fill, pattern, line: { color, width: pale ? 1.2 * look.stroke : 0 } };
-  return { type: "bar", ...points, width, marker, hoverinfo: "skip", ...named(name) };
-}
-
-/** An axis with a name under each of the places 0, 1, … @param {Look} look @param {string[]} labels @returns {import("./plot.js").AxisStyle} */
+/** An axis with a name under each of the places 0, 1, … @param {Look} look @param {string[]} labels @returns {import("./frame.js").AxisStyle} */
 export const namesAxis = (look, labels) => ({
   range: [-0.55, labels.length - 0.45],
   more: {

@@ -2,9 +2,12 @@
 
 import { errorText, number } from "../format.js";
 import { biasVarRequest } from "../state/requests.js";
+import { byColumns, toggle } from "./drawing.js";
 import { logToggle } from "./error.js";
-import { byColumns, clamp, frame, line, named, padded, toggle } from "./plot.js";
+import { frame } from "./frame.js";
+import { clamp, padded } from "./numbers.js";
 import { errorAxis, offChart, shownRange, sweepAxis } from "./sweep.js";
+import { line, named } from "./traces.js";
 
 /**
  * Bias², or bias² + noise, with null where a few wild fits leave it lost in the Monte Carlo error.

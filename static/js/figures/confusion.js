@@ -2,8 +2,10 @@
 
 import { counted, percent, shortened } from "../format.js";
 import { fitRequest } from "../state/requests.js";
-import { faded, frame, nothing, plain, words } from "./plot.js";
+import { nothing } from "./drawing.js";
+import { frame } from "./frame.js";
 import { className, PART_NAMES } from "./scene.js";
+import { faded, plain, words } from "./traces.js";
 
 const CELLS = [
   [0, 0],

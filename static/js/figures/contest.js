@@ -1,11 +1,14 @@
 /** Many candidates scored on the same test rows, beside how good each really is. */
 
-import { counted, number } from "../format.js";
+import { counted, errorName, number } from "../format.js";
 import { takes } from "../state/catalog.js";
 import { changed } from "../state/paths.js";
 import { modelBlock } from "../state/requests.js";
-import { byColumns, dots, errorName, extent, frame, joined, line, nothing } from "./plot.js";
+import { byColumns, nothing } from "./drawing.js";
+import { frame } from "./frame.js";
+import { extent } from "./numbers.js";
 import { errorOf } from "./scores.js";
+import { dots, joined, line } from "./traces.js";
 
 const USUAL_CANDIDATES = 10;
 const MOST_CANDIDATES = 40;

@@ -1,21 +1,13 @@
 /** Training and cross-validated error over a sweep. */
 
-import { errorText } from "../format.js";
+import { errorName, errorText } from "../format.js";
 import { catalog } from "../state/catalog.js";
 import { comparedModels, cvRequest, modelBlock } from "../state/requests.js";
-import {
-  byColumns,
-  clamp,
-  dots,
-  errorName,
-  faded,
-  frame,
-  joined,
-  line,
-  padded,
-  toggle,
-} from "./plot.js";
+import { byColumns, toggle } from "./drawing.js";
+import { frame } from "./frame.js";
+import { clamp, padded } from "./numbers.js";
 import { errorAxis, listedAt, offChart, shownRange, sweepAxis } from "./sweep.js";
+import { dots, faded, joined, line } from "./traces.js";
 
 /** @param {State} state @returns {Action[]} */
 function listActions(state) {

@@ -3,20 +3,9 @@
 import { counted, errorText, number, percent, roundOffOf, shortened } from "../format.js";
 import { descends, kindOf } from "../state/catalog.js";
 import { fitRequest, modelBlock, trainRequest } from "../state/requests.js";
-import {
-  byColumns,
-  clamp,
-  dots,
-  extent,
-  faded,
-  frame,
-  joined,
-  line,
-  nearest,
-  padded,
-  plain,
-  toggle,
-} from "./plot.js";
+import { byColumns, toggle } from "./drawing.js";
+import { frame } from "./frame.js";
+import { clamp, extent, nearest, padded } from "./numbers.js";
 import {
   cells,
   className,
@@ -31,6 +20,7 @@ import {
   shading,
   truthTraces,
 } from "./scene.js";
+import { dots, faded, joined, line, plain } from "./traces.js";
 
 /** @typedef {Schemas["FitPicture"]} Picture */
 
@@ -41,7 +31,7 @@ export const pictureOf = (fit) => /** @type {Picture} */ (fit.picture);
 export const showsAnEpoch = ({ model, view }) => descends(model) && view.epoch != null;
 
 /** A few words that tell one model from another. @param {Block} model */
-export function modelName(model) {
+function modelName(model) {
   const size = model.size ? ` ${model.size}` : "";
   const kind =
     model.kind === "polynomial" && model.degree != null
@@ -54,12 +44,12 @@ export function modelName(model) {
 const pinName = (pinned) => pinned && `Pinned: ${modelName(pinned.model)}`;
 
 /** Predictions with those for test rows left out, until they are revealed. @param {Picture} picture @param {Curve} values @param {State} state */
-function sealed({ parts }, values, state) {
+export function sealed({ parts }, values, state) {
   return values.map((value, i) => (parts[i] === "test" && !state.view.revealed ? null : value));
 }
 
 /** @param {FitResult} fit @param {State} state */
-function pointsTable(fit, state) {
+export function pointsTable(fit, state) {
   const picture = pictureOf(fit);
   const { rows, parts, x, y, inputs, target, classes, fitted, residuals } = picture;
   return byColumns([
@@ -75,7 +65,7 @@ function pointsTable(fit, state) {
 }
 
 /** @param {FitResult} fit */
-function scoreSentence(fit) {
+export function scoreSentence(fit) {
   const [{ train }, rows] = [fit.metrics, counted(fit.rows.train, "training row")];
   const score =
     "mse" in train
@@ -235,43 +225,4 @@ export const fitFigure = {
   }),
   draw: (answers, state, look) =>
     (isDrawable(pictureOf(answers.fit)) ? overData : againstActual)(answers, state, look),
-};
-
-/** @type {Figure<{fit: FitResult}>} */
-export const residualsFigure = {
-  title: "Residuals",
-  label: "Residuals",
-  suits: (_, { task }) => task === "regression",
-  needs: (state) => ({ fit: fitRequest(state) }),
-  draw({ fit }, state, look) {
-    const picture = pictureOf(fit);
-    const points = { x: sealed(picture, picture.fitted, state), y: picture.residuals };
-    const trained = (/** @type {Curve} */ values) =>
-      values.filter((_, i) => picture.parts[i] === "train");
-    const range = padded(extent([...picture.y, ...trained(points.x)]));
-    const [lowest, highest] = extent(picture.y);
-    const seen = sealed(picture, points.y, state).map(
-      (residual) => residual && Math.min(Math.abs(residual), highest - lowest),
-    );
-    const reach =
-      1.15 *
-        extent([
-          ...seen,
-          ...trained(points.y).map((residual) => residual && Math.abs(residual)),
-        ])[1] || 1;
-    return {
-      traces: [
-        line(look, { x: range, y: [0, 0] }, look.color.fit, { name: "No error" }),
-        ...pointTraces(look, picture, picture.parts, points),
-      ],
-      layout: frame(
-        look,
-        { title: `Predicted ${picture.target}`, range },
-        { title: "Actual − predicted", range: [-reach, reach] },
-        { t: 8 },
-      ),
-      summary: `${scoreSentence(fit)} A pattern in the residuals is something that the model has missed.`,
-      table: () => pointsTable(fit, state),
-    };
-  },
 };

@@ -1,21 +1,12 @@
 /** Cross-validation opened up: a small plot of each fold's fit. */
 
-import { cleared, counted, errorText, number } from "../format.js";
+import { cleared, counted, errorName, errorText, number } from "../format.js";
 import { foldsRequest } from "../state/requests.js";
-import {
-  byColumns,
-  clamp,
-  dots,
-  errorName,
-  extent,
-  frame,
-  joined,
-  line,
-  named,
-  unseen,
-  words,
-} from "./plot.js";
+import { byColumns } from "./drawing.js";
+import { frame, unseen } from "./frame.js";
+import { clamp, extent } from "./numbers.js";
 import { className, isDrawable, modelTraces, rangesOf } from "./scene.js";
+import { dots, joined, line, named, words } from "./traces.js";
 
 /** @typedef {Schemas["CvPicture"]} Picture */
 

@@ -3,8 +3,10 @@
 import { number } from "../format.js";
 import { isPenalised } from "../state/catalog.js";
 import { pathRequest } from "../state/requests.js";
-import { byColumns, extent, frame, line } from "./plot.js";
-import { tidy } from "./sweep.js";
+import { byColumns } from "./drawing.js";
+import { frame } from "./frame.js";
+import { extent, tidy } from "./numbers.js";
+import { line } from "./traces.js";
 
 /** @type {Figure<{path: PathResult}>} */
 export const lengthFigure = {

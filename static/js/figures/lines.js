@@ -1,8 +1,8 @@
 /** A line for each term of a model, named at its end. */
 
 import { shortened, term } from "../format.js";
-import { clamp, extent, joined, line, words } from "./plot.js";
-import { largest } from "./weights.js";
+import { clamp, extent, largest } from "./numbers.js";
+import { joined, line, words } from "./traces.js";
 
 const MOST_LINES = 60;
 const TINTS = 4;

@@ -3,20 +3,11 @@
 import { counted, listing, number, shortened, term } from "../format.js";
 import { descends, isPenalised, setting, takes } from "../state/catalog.js";
 import { bestLambdaRequest, fitRequest, pathRequest } from "../state/requests.js";
+import { byColumns, nothing } from "./drawing.js";
+import { frame } from "./frame.js";
 import { endLabels, endNames, GUTTER, roomFor, termLines } from "./lines.js";
-import {
-  byColumns,
-  clamp,
-  extent,
-  frame,
-  HAIR,
-  line,
-  nearest,
-  nothing,
-  padded,
-  words,
-} from "./plot.js";
-import { tidy } from "./sweep.js";
+import { clamp, extent, HAIR, nearest, padded, tidy } from "./numbers.js";
+import { line, words } from "./traces.js";
 
 /** @param {State} state */
 export const hasPath = ({ model }) => takes(model, "penalty") && model.kind !== "network";

@@ -3,21 +3,12 @@
 import { counted, number } from "../format.js";
 import { isPenalised, setting } from "../state/catalog.js";
 import { bestLambdaRequest, pathRequest } from "../state/requests.js";
+import { nothing } from "./drawing.js";
+import { frame } from "./frame.js";
 import { termLines } from "./lines.js";
+import { clamp, extent, nearest, padded, tidy } from "./numbers.js";
 import { hasPath, lambdaOf, NO_TERMS, pathTable, penaltyName, weightTitle } from "./path.js";
-import {
-  clamp,
-  extent,
-  faded,
-  frame,
-  joined,
-  line,
-  nearest,
-  nothing,
-  padded,
-  words,
-} from "./plot.js";
-import { tidy } from "./sweep.js";
+import { faded, joined, line, words } from "./traces.js";
 
 const PENALTIES = ["ridge", "elastic_net", "lasso"];
 

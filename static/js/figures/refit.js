@@ -2,9 +2,10 @@
 
 import { counted } from "../format.js";
 import { cvRequest } from "../state/requests.js";
-import { byColumns, faded, nothing } from "./plot.js";
+import { byColumns, nothing } from "./drawing.js";
 import { cells, modelTraces, pointTraces, sceneFrame, truthTraces, whenDrawable } from "./scene.js";
 import { sweepAxis } from "./sweep.js";
+import { faded } from "./traces.js";
 
 /** @type {Figure<{cv: CvResult}>} */
 export const refitFigure = {

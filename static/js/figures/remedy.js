@@ -3,8 +3,11 @@
 import { counted, number } from "../format.js";
 import { changed, flattened } from "../state/paths.js";
 import { manyFitsRequest } from "../state/requests.js";
-import { barTrace, namesAxis, valueLabels } from "./bars.js";
-import { byColumns, clamp, extent, frame, nothing } from "./plot.js";
+import { namesAxis, valueLabels } from "./bars.js";
+import { byColumns, nothing } from "./drawing.js";
+import { frame } from "./frame.js";
+import { clamp, extent } from "./numbers.js";
+import { barTrace } from "./traces.js";
 
 /** @param {BiasVarResult} result */
 const titleOf = ({ task }) => (task === "regression" ? "Squared error" : "Brier score");

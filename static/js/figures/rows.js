@@ -2,9 +2,10 @@
 
 import { counted, number } from "../format.js";
 import { foldsRequest } from "../state/requests.js";
-import { barTrace } from "./bars.js";
-import { byColumns, frame, nothing, unseen, words } from "./plot.js";
+import { byColumns, nothing } from "./drawing.js";
+import { frame, unseen } from "./frame.js";
 import { PART_NAMES } from "./scene.js";
+import { barTrace, words } from "./traces.js";
 
 const MOST_CELLS = 2500;
 const HATCHES = { train: undefined, validation: "/", test: "x" };

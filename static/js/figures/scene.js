@@ -1,7 +1,9 @@
 /** The data's points, and curves or surfaces over them: what all pictures of a fit share. */
 
 import { counted, date, moment, shortened } from "../format.js";
-import { clamp, dots, extent, faded, frame, line, named, padded } from "./plot.js";
+import { frame } from "./frame.js";
+import { clamp, extent, padded } from "./numbers.js";
+import { dots, faded, line, named } from "./traces.js";
 
 const SYMBOLS = { train: "circle", validation: "square-open", test: "diamond-open" };
 export const PART_NAMES = { train: "Training", validation: "Validation", test: "Test" };
@@ -21,7 +23,7 @@ export function rangesOf({ grid, x, y, classes, truth }) {
 export function sceneFrame(look, scene, state) {
   const { inputs, target, classes } = scene;
   const [across, up] = state.view.frame?.length === 2 ? state.view.frame : rangesOf(scene);
-  /** @param {number} j @param {Span} range @returns {import("./plot.js").AxisStyle} */
+  /** @param {number} j @param {Span} range @returns {import("./frame.js").AxisStyle} */
   const input = (j, range) => ({
     title: inputs[j].name,
     range,
@@ -60,7 +62,7 @@ export function some({ x, y }, keep) {
 }
 
 /** Smaller and fainter points where there are many. @param {number} count */
-export const crowd = (count) =>
+const crowd = (count) =>
   count > 600 ? { size: 4, opacity: 0.6 } : count > 100 ? { size: 6, opacity: 0.9 } : { size: 7.5 };
 
 /**

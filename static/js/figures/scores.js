@@ -1,10 +1,11 @@
 /** One model's errors as bars: on each part of the split, or as the evidence for a diagnosis. */
 
-import { counted, errorText, roundOffOf } from "../format.js";
+import { counted, errorName, errorText, roundOffOf } from "../format.js";
 import { diagnoseRequest, fitRequest } from "../state/requests.js";
 import { barChart } from "./bars.js";
-import { errorName, line, toggle } from "./plot.js";
+import { toggle } from "./drawing.js";
 import { PART_NAMES } from "./scene.js";
+import { line } from "./traces.js";
 
 /** @param {NonNullable<FitResult["metrics"]["test"]>} scores */
 export const errorOf = (scores) => ("mse" in scores ? scores.mse : scores.log_loss);

@@ -4,7 +4,7 @@ import { number, term } from "../format.js";
 import { changed } from "../state/paths.js";
 import { trainRequest } from "../state/requests.js";
 import { barChart } from "./bars.js";
-import { largest } from "./weights.js";
+import { largest } from "./numbers.js";
 
 const MOST_BARS = 6;
 

@@ -3,8 +3,9 @@
 import { number, term } from "../format.js";
 import { descends } from "../state/catalog.js";
 import { surfaceRequest, trainRequest } from "../state/requests.js";
-import { clamp, dots, extent, faded, frame, line, padded } from "./plot.js";
-import { tidy } from "./sweep.js";
+import { frame } from "./frame.js";
+import { clamp, extent, padded, tidy } from "./numbers.js";
+import { dots, faded, line } from "./traces.js";
 import { timeline } from "./training.js";
 
 /** @typedef {Schemas["SurfaceResult"]} Surface */

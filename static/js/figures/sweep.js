@@ -4,12 +4,10 @@ import { number, shortened } from "../format.js";
 import { kindOf, setting } from "../state/catalog.js";
 import { read } from "../state/paths.js";
 import { AXIS_PATHS, comparedModels, modelBlock } from "../state/requests.js";
-import { dots, extent, HAIR, nearest, padded, plain } from "./plot.js";
+import { extent, HAIR, nearest, padded, tidy } from "./numbers.js";
+import { dots, plain } from "./traces.js";
 
 /** @typedef {CvResult | BiasVarResult} Swept */
-
-/** @param {number} value A clicked λ needs no more digits than this. */
-export const tidy = (value) => (Number.isInteger(value) ? value : Number(value.toPrecision(3)));
 
 /** Where the current model stands in the list of compared models, or −1. @param {State} state */
 export function listedAt(state) {
@@ -33,7 +31,7 @@ export function sweepAxis({ over, values, labels }, state, facts, look) {
   const path = AXIS_PATHS[over];
   const letters = Math.floor((look.width / look.scale - 70) / values.length / 6.3);
 
-  /** @type {import("./plot.js").AxisStyle} */
+  /** @type {import("./frame.js").AxisStyle} */
   const style = isList
     ? {
         range: [-0.5, values.length - 0.5],
@@ -114,7 +112,7 @@ function wrapped(label, letters) {
  * @param {number[]} others A curve that usually lies lower.
  * @param {number} simplest The index of the simplest model.
  * @param {boolean} isLog
- * @returns {import("./plot.js").AxisStyle}
+ * @returns {import("./frame.js").AxisStyle}
  */
 export function errorAxis(title, errors, others, simplest, isLog) {
   const [best, worst] = extent(errors);
@@ -146,7 +144,7 @@ export function offChart(look, x, y, range, color) {
   };
 }
 
-/** The range that the y axis will really have. @param {import("./plot.js").AxisStyle} style @param {Look} look @returns {Span} */
+/** The range that the y axis will really have. @param {import("./frame.js").AxisStyle} style @param {Look} look @returns {Span} */
 export function shownRange({ type, range }, { held }) {
   if (!held) return range;
   return type === "log" ? [10 ** held.y[0], 10 ** held.y[1]] : held.y;

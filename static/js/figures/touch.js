@@ -1,8 +1,10 @@
 /** The loss surface of a linear model on equal scales: where a penalty meets it, and how descent crosses it. */
 
 import { number, term } from "../format.js";
-import { dots, extent, frame, joined, line } from "./plot.js";
+import { frame } from "./frame.js";
+import { extent } from "./numbers.js";
 import { surfaceFigure } from "./surface.js";
+import { dots, joined, line } from "./traces.js";
 
 /** @typedef {Schemas["SurfaceResult"]} Surface */
 

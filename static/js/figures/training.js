@@ -1,22 +1,13 @@
 /** Gradient descent, epoch by epoch: the losses, and the weights. */
 
-import { number } from "../format.js";
+import { errorName, number } from "../format.js";
 import { descends } from "../state/catalog.js";
 import { trainRequest } from "../state/requests.js";
+import { byColumns, nothing } from "./drawing.js";
+import { frame } from "./frame.js";
 import { endLabels, endNames, GUTTER, roomFor, termLines } from "./lines.js";
-import {
-  byColumns,
-  clamp,
-  dots,
-  errorName,
-  extent,
-  frame,
-  HAIR,
-  line,
-  nearest,
-  nothing,
-  padded,
-} from "./plot.js";
+import { clamp, extent, HAIR, nearest, padded } from "./numbers.js";
+import { dots, line } from "./traces.js";
 
 /** Epoch 0 has no place on a log axis, so it is drawn half a step before epoch 1. */
 const BEFORE_FIRST = 0.6;
@@ -33,7 +24,7 @@ export function timeline({ epochs, returned_epoch, stopped_epoch }, state) {
   return {
     index,
     x,
-    /** @type {import("./plot.js").AxisStyle} */
+    /** @type {import("./frame.js").AxisStyle} */
     style: {
       title: "",
       type: "log",

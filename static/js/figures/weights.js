@@ -2,15 +2,10 @@
 
 import { counted, number, shortened, term } from "../format.js";
 import { fitRequest } from "../state/requests.js";
-import { extent, frame, named, nothing, padded, plain, words } from "./plot.js";
-
-/** The indices of the `most` largest sizes, in their own order. @param {number[]} sizes @param {number} most */
-export function largest(sizes, most) {
-  return [...sizes.keys()]
-    .sort((a, b) => sizes[b] - sizes[a])
-    .slice(0, most)
-    .sort((a, b) => a - b);
-}
+import { nothing } from "./drawing.js";
+import { frame } from "./frame.js";
+import { extent, largest, padded } from "./numbers.js";
+import { named, plain, words } from "./traces.js";
 
 /** @type {Figure<{fit: FitResult}>} */
 export const weightsFigure = {

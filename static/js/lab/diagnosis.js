@@ -1,7 +1,7 @@
 /** The verdict under the fit, with the numbers behind it and the remedies to try. */
 
 import { showBusy } from "../charts/waiting.js";
-import { find, html, rebuild, setText } from "../dom.js";
+import { button, find, html, rebuild, setText } from "../dom.js";
 import { showsAnEpoch } from "../figures/fit.js";
 import { errorText } from "../format.js";
 import { follow } from "../state/follow.js";
@@ -41,7 +41,7 @@ function remedyItem(store, { label, change }) {
       ),
     );
   };
-  return html("li", {}, html("button", { type: "button", onclick }, label));
+  return html("li", {}, button(label, onclick));
 }
 
 /** @param {Store} store @param {import("../charts/view.js").FigureView} view */

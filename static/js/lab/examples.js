@@ -1,6 +1,6 @@
 /** Whole states to start from. The first is what the lab opens with. */
 
-import { html } from "../dom.js";
+import { button } from "../dom.js";
 import { BLANK } from "../state/store.js";
 
 const SEEDS = { split: { test: 0.2, seed: 11 }, cv: { seed: 0 }, biasvar: { seed: 0 } };
@@ -17,7 +17,7 @@ export const OPENING = example(
 );
 
 /** @type {Record<string, State>} */
-export const EXAMPLES = {
+const EXAMPLES = {
   "The textbook picture": OPENING,
   "Two classes": example(
     { function: "moons", n: 200, noise: 0.3 },
@@ -65,6 +65,6 @@ export function mountExamples(menu, store) {
       const { present, hide, embed } = store.get().view;
       store.replace({ ...state, view: { ...state.view, present, hide, embed } });
     };
-    menu.append(html("button", { type: "button", onclick }, name));
+    menu.append(button(name, onclick));
   }
 }

@@ -2,12 +2,13 @@
 
 import { isAboutData } from "../charts/view.js";
 import { mountControls } from "../controls/index.js";
-import { find } from "../dom.js";
+import { find, isCovered } from "../dom.js";
 import { decode, keepInAddress } from "../state/link.js";
 import { Store } from "../state/store.js";
 import { mountDiagnosis } from "./diagnosis.js";
 import { mountExamples, OPENING } from "./examples.js";
 import { mountPanel } from "./panel.js";
+import { PANELS } from "./parts.js";
 import { matchRanges } from "./reach.js";
 import { mountResults } from "./results.js";
 
@@ -15,12 +16,9 @@ export const store = new Store(decode(location.hash, OPENING));
 keepInAddress(store, OPENING);
 mountControls(document, store);
 
-export const panels = {
-  fit: mountPanel("fit", ["fit", "residuals", "confusion", "weights", "folds"], store),
-  cv: mountPanel("cv", ["error"], store),
-  biasvar: mountPanel("biasvar", ["parts", "bundle", "target"], store),
-  path: mountPanel("path", ["training", "trajectory", "path", "penalties", "surface"], store),
-};
+export const panels = Object.fromEntries(
+  Object.keys(PANELS).map((name) => [name, mountPanel(name, store)]),
+);
 
 // What the Fit panel has said about the data, the others need not repeat.
 for (const view of [panels.cv, panels.biasvar, panels.path]) {
@@ -40,6 +38,5 @@ store.subscribe(({ view }) =>
   find("#lab").classList.toggle("has-expanded", Object.hasOwn(panels, view.expanded)),
 );
 addEventListener("keydown", ({ key }) => {
-  if (key === "Escape" && !document.querySelector(":popover-open, dialog[open]"))
-    store.set({ "view.expanded": undefined });
+  if (key === "Escape" && !isCovered()) store.set({ "view.expanded": undefined });
 });

@@ -5,17 +5,15 @@ import { mountControl } from "../controls/index.js";
 import { buttonsInput } from "../controls/inputs.js";
 import { find, html, iconButton, setText } from "../dom.js";
 import { FIGURES } from "../figures/index.js";
-import { hiddenIn } from "../share/parts.js";
+import { expanding } from "../state/changes.js";
+import { hiddenIn, PANELS } from "./parts.js";
 
 /** An expanded panel covers the settings, so it brings these along. */
 const MAIN_SLIDERS = ["model.degree", "model.size", "model.lambda"];
 
-/**
- * @param {string} name The panel is #panel-NAME, and `view.NAME` is its figure.
- * @param {string[]} figures The first that suits the state is the default.
- * @param {Store} store
- */
-export function mountPanel(name, figures, store) {
+/** @param {string} name A key of PANELS. @param {Store} store */
+export function mountPanel(name, store) {
+  const { figures } = PANELS[name];
   const panel = find(`#panel-${name}`);
   /** @param {State} state */
   const offered = (state) =>
@@ -33,9 +31,7 @@ export function mountPanel(name, figures, store) {
   const numbers = iconButton("table", "Show the numbers", () =>
     store.set({ [numbersPath]: !store.get().view.numbers?.[name] || undefined }),
   );
-  const expand = iconButton("expand", "Expand", () =>
-    store.set({ "view.expanded": store.get().view.expanded === name ? undefined : name }),
-  );
+  const expand = iconButton("expand", "Expand", () => store.set(expanding(store.get(), name)));
   find(".panel-tools", panel).append(tabs.labelled, numbers, expand);
 
   const quick = html("div", { class: "quick" });

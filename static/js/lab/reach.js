@@ -1,6 +1,6 @@
 /** Letting the sliders reach what the charts show, and the sweep reach what the sliders set. */
 
-import { extent } from "../figures/plot.js";
+import { extent } from "../figures/numbers.js";
 import { read } from "../state/paths.js";
 import { AXIS_PATHS } from "../state/requests.js";
 

@@ -54,7 +54,6 @@ function written(value, style) {
  * @param {HTMLElement} element
  * @param {import("./states.js").StepScript} step
  * @param {Store} store
- * @returns {() => void} Stops.
  */
 export function showLiveNumbers(element, step, store, isCaption = false) {
   const places = [...element.querySelectorAll(".live")].map((place) => ({
@@ -75,10 +74,10 @@ export function showLiveNumbers(element, step, store, isCaption = false) {
       });
     return Object.fromEntries(asks);
   }
-  return follow(store, needs, ({ answers, busy }) => {
+  follow(store, needs, ({ answers, busy }) => {
     element.ariaBusy = String(busy);
     if (!answers) return;
     for (const { place, pointer } of places)
       setText(place, written(valueOf(pointer, answers), pointer.style));
-  }).stop;
+  });
 }

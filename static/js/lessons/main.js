@@ -1,17 +1,12 @@
 /** A lesson's page: which step is on show, the ways between steps, and the way to the lab. */
 
 import { find, setText } from "../dom.js";
+import { PANELS } from "../lab/parts.js";
 import { linkTo } from "../state/link.js";
 import { progressOf } from "./progress.js";
 import { withSettings } from "./states.js";
 import { mountStep } from "./step.js";
 
-/** The figures that the lab's panels show only when a link asks for them. */
-const PANELS = {
-  fit: ["fit", "residuals", "confusion", "weights", "folds"],
-  biasvar: ["parts", "bundle", "target"],
-  path: ["training", "trajectory", "path", "penalties", "surface"],
-};
 /** For a figure that the lab lacks, the nearest that it has. @type {Record<string, string>} */
 const IN_LAB = {
   rows: "folds",
@@ -49,11 +44,11 @@ function showLabLink() {
     (view) => script.charts[view.element.parentElement?.dataset.chart ?? ""],
   );
   /** @type {import("./states.js").Settings} */
-  const panels = Object.entries(PANELS).flatMap(([panel, figures]) => {
+  const panels = Object.entries(PANELS).flatMap(([panel, { figures }]) => {
     const wanted = charts
       .map(({ figure }) => IN_LAB[figure] ?? figure)
       .find((figure) => figures.includes(figure));
-    return wanted ? [[`view.${panel}`, wanted]] : [];
+    return wanted && figures.length > 1 ? [[`view.${panel}`, wanted]] : [];
   });
   const state = withSettings(store.get(), [...charts[0].settings, ...panels]);
   find("#open-in-lab").setAttribute("href", linkTo(state));

@@ -1,9 +1,10 @@
 /** The code behind a chart: its request as curl or httpx, or a scikit-learn script. */
 
 import { buttonsInput, menuInput } from "../controls/inputs.js";
-import { button, messageOf } from "../dialog.js";
-import { html, setText } from "../dom.js";
+import { button, html, setText } from "../dom.js";
+import { messageOf } from "../format.js";
 import { post } from "../state/api.js";
+import { revealing } from "../state/changes.js";
 import { fitRequest } from "../state/requests.js";
 import { curl, httpx } from "./commands.js";
 import { copyButton, download } from "./copy.js";
@@ -54,7 +55,7 @@ export function createCode(store) {
   const about = html("p", { class: "caption" });
   const problem = html("p", { class: "problem", role: "alert" });
   function reveal() {
-    store.set({ "view.revealed": true, "view.looks": (Number(store.get().view.looks) || 0) + 1 });
+    store.set(revealing(store.get()));
     forms.labelled.querySelector("input")?.focus();
   }
   const seal = html(

@@ -1,7 +1,6 @@
 /** Getting things out of the page: to the clipboard, or as a file. */
 
-import { button } from "../dialog.js";
-import { html, setText } from "../dom.js";
+import { button, html, setText } from "../dom.js";
 
 const THANKS_MS = 2000;
 const DOWNLOAD_MS = 60_000;

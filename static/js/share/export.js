@@ -2,8 +2,8 @@
 
 import { pageLook } from "../charts/look.js";
 import { buttonsInput } from "../controls/inputs.js";
-import { button, createDialog } from "../dialog.js";
-import { html, setText } from "../dom.js";
+import { createDialog } from "../dialog.js";
+import { button, html, setText } from "../dom.js";
 import { FIGURES } from "../figures/index.js";
 import { createCode } from "./code.js";
 import { download } from "./copy.js";

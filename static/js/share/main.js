@@ -1,11 +1,10 @@
 /** Share, Export and Present, in the lab's header. */
 
-import { button } from "../dialog.js";
-import { find } from "../dom.js";
+import { button, find } from "../dom.js";
 import { panels, store } from "../lab/main.js";
 import { linkTo } from "../state/link.js";
 import { createExport } from "./export.js";
-import { mountHiding } from "./parts.js";
+import { mountHiding } from "./hiding.js";
 import { mountPresent } from "./present.js";
 import { createRoomQr } from "./qr.js";
 import { createShare, forOthers } from "./share.js";

@@ -2,10 +2,10 @@
 
 import { refreshLook } from "../charts/look.js";
 import { mountControl } from "../controls/index.js";
-import { button, isTyping } from "../dialog.js";
-import { find, html } from "../dom.js";
+import { button, find, html, isCovered, isTyping } from "../dom.js";
+import { hiddenIn, PANELS } from "../lab/parts.js";
 import { isGenerated } from "../state/catalog.js";
-import { hiddenIn, PANELS } from "./parts.js";
+import { expanding, reseeding } from "../state/changes.js";
 
 /** Each slider in the bar, with the keys that lower and raise it. @type {Record<string, string[]>} */
 const SLIDERS = {
@@ -51,13 +51,11 @@ export function mountPresent(store, showQr, opener) {
   /** @param {string} name */
   function expand(name) {
     const state = store.get();
-    if (!hiddenIn(state).has(name))
-      store.set({ "view.expanded": state.view.expanded === name ? undefined : name });
+    if (!hiddenIn(state).has(name)) store.set(expanding(state, name));
   }
-  const resample = () => store.set({ "data.seed": (Number(store.get().data.seed) || 0) + 1 });
   /** @type {[string, string, () => unknown][]} */
   const commands = [
-    ["N", "New sample", resample],
+    ["N", "New sample", () => store.set(reseeding(store.get(), "data.seed"))],
     ["S", "Settings", () => ROOT.classList.toggle("with-settings")],
     ["Q", "QR code", showQr],
     ["F", "Full screen", toggleFullScreen],
@@ -106,8 +104,7 @@ export function mountPresent(store, showQr, opener) {
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
     const { view } = store.get();
-    const isCovered = document.querySelector(":popover-open, dialog[open]");
-    if (!view.present || isCovered || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!view.present || isCovered() || event.ctrlKey || event.metaKey || event.altKey) return;
     if (isTyping(event) || target instanceof HTMLSelectElement) return;
     if (key === "Escape" && view.expanded) return;
     const [panel, command] = [Object.keys(PANELS)[Number(key) - 1], buttons[key.toLowerCase()]];

@@ -1,7 +1,8 @@
 /** A link's QR code, and what may keep it from working. */
 
-import { createDialog, messageOf } from "../dialog.js";
+import { createDialog } from "../dialog.js";
 import { html, rebuild } from "../dom.js";
+import { messageOf } from "../format.js";
 import { post } from "../state/api.js";
 
 /** A phone needs about two camera pixels a square, which a code finer than this rarely gets in a hall. */

@@ -2,12 +2,13 @@
 
 import { WHO_SEES } from "../data/preview.js";
 import { builtIn, tableId } from "../data/upload.js";
-import { button, createDialog } from "../dialog.js";
-import { find, html, setText } from "../dom.js";
+import { createDialog } from "../dialog.js";
+import { button, find, html, setText } from "../dom.js";
+import { hiddenIn, PANELS, SECTIONS } from "../lab/parts.js";
 import { linkTo } from "../state/link.js";
 import { changed } from "../state/paths.js";
 import { copyButton } from "./copy.js";
-import { hiddenIn, hiding, PANELS, SECTIONS } from "./parts.js";
+import { hiding } from "./hiding.js";
 import { createQr } from "./qr.js";
 
 /** The state for someone else's screen, which is no projector and no frame. @param {State} state */
@@ -104,11 +105,12 @@ export function createShare(store, enlarge) {
 
   return () => {
     hidden = hiddenIn(store.get());
+    const panels = Object.entries(PANELS).map(([name, { label }]) => [name, label]);
     choices.replaceChildren(
       ...Object.entries(SECTIONS).map(([name, title]) =>
         group(title, [name, title], ...controlsOf(name).filter(([, label]) => label !== title)),
       ),
-      group("Panels", ...Object.entries(PANELS), ["results", "Equation and errors"]),
+      group("Panels", ...panels, ["results", "Equation and errors"]),
     );
     draw();
     dialog.showModal();

@@ -25,6 +25,7 @@ const PATIENCE_MS = 600;
  * @param {Store} store
  * @param {(state: State) => Asks} needs
  * @param {(outcome: Outcome) => void} listener
+ * @returns {() => void} Tells the listener again, as when `needs` has changed its mind.
  */
 export function follow(store, needs, listener) {
   const source = Symbol();
@@ -33,6 +34,7 @@ export function follow(store, needs, listener) {
   /** @type {{key: string, since: number, control: AbortController} | undefined} */
   let flight;
   let timer = 0;
+  const refresh = () => update(store.get());
 
   function abandon() {
     flight?.control.abort();
@@ -59,7 +61,7 @@ export function follow(store, needs, listener) {
     }
     if (flight && flight.key !== key) {
       const left = flight.since + PATIENCE_MS - performance.now();
-      if (left > 0) timer = setTimeout(() => update(store.get()), left);
+      if (left > 0) timer = setTimeout(refresh, left);
       else abandon();
     }
     if (!flight) void fly(asks, key, state);
@@ -87,29 +89,18 @@ export function follow(store, needs, listener) {
     if (flight !== mine) return;
     flight = undefined;
     last = landed;
-    update(store.get());
+    refresh();
     if (flight && last === landed && landed.answers && store.dragging) {
       listener({ state, answers: landed.answers, busy: true });
     }
   }
 
-  const unsubscribe = store.subscribe(update);
-  const retry = () => {
+  store.subscribe(update);
+  addEventListener(RETRY, () => {
     if (!last?.answers || Object.values(last.answers).includes(undefined)) last = undefined;
-    update(store.get());
-  };
-  addEventListener(RETRY, retry);
-  return {
-    /** Tell the listener again, as when `needs` has changed its mind. */
-    refresh: () => update(store.get()),
-    stop() {
-      unsubscribe();
-      removeEventListener(RETRY, retry);
-      clearTimeout(timer);
-      abandon();
-      store.report(source, []);
-    },
-  };
+    refresh();
+  });
+  return refresh;
 }
 
 /** Send every request on the page that failed once more. */

@@ -23,7 +23,7 @@ const escaped = (text) =>
   encodeURIComponent(text.toWellFormed()).replace(/%2C/g, ",").replace(/%3A/g, ":");
 
 /** @param {State} state */
-export function encode(state) {
+function encode(state) {
   return Object.entries(flattened(state))
     .filter(([path]) => path.includes("."))
     .map(([path, value]) => {

@@ -1,21 +1,9 @@
-/** The parts of the lab that a link can hide, and the lab inside another page. */
+/** The lab as a link asks for it: with parts hidden, or inside another page. */
 
-import { button } from "../dialog.js";
-import { find, html } from "../dom.js";
+import { button, find, html } from "../dom.js";
+import { hiddenIn, PANELS, SECTIONS } from "../lab/parts.js";
 import { linkTo } from "../state/link.js";
 import { changed } from "../state/paths.js";
-
-/** `view.hide` lists these, and single controls by their paths, with commas between. */
-export const SECTIONS = { data: "Data", model: "Model", evaluation: "Evaluation" };
-export const PANELS = { fit: "Fit", cv: "Error", biasvar: "Bias and variance", path: "Path" };
-
-/** @param {State} state */
-export const hiddenIn = ({ view }) =>
-  new Set(
-    String(view.hide ?? "")
-      .split(",")
-      .filter(Boolean),
-  );
 
 /** @param {State} state @param {Set<string>} hidden */
 export function hiding(state, hidden) {

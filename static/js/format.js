@@ -51,6 +51,9 @@ export const moment = (days) => new Date(days * MS_PER_DAY).toISOString().slice(
 /** @param {number} days */
 export const date = (days) => moment(days).slice(0, 10);
 
+/** Whether a sign in a term could be part of one of these names. @param {string[]} inputs */
+export const hasSigns = (inputs) => inputs.some((input) => /[*^]| - /.test(input));
+
 /**
  * A term as it is printed: x1^2*x2 becomes x1²·x2. Where a sign may be part of a column's name, the
  * term stays as it is.
@@ -58,7 +61,7 @@ export const date = (days) => moment(days).slice(0, 10);
  * @param {string[]} inputs The names of the columns. Without them, only x, x1, x2, … are known.
  */
 export function term(name, inputs = []) {
-  if (inputs.length) return inputs.some((input) => /[*^]| - /.test(input)) ? name : printed(name);
+  if (inputs.length) return hasSigns(inputs) ? name : printed(name);
   const rest = name.replace(/\b(x\d*|pi|[a-z]+\d*(?=\())|\d+e[-+]\d+/g, "");
   return /[^-+*/^()\d., ]/.test(rest) ? name : printed(name);
 }

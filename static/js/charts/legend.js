@@ -13,6 +13,13 @@ const SHAPES = {
   star: "M10 .5l1.5 3.9l4.2.2l-3.3 2.6l1.1 4.1l-3.5-2.3l-3.5 2.3l1.1-4.1l-3.3-2.6l4.2-.2z",
 };
 
+/** The hatching of a bar, over its square. @type {Record<string, string>} */
+const HATCHES = {
+  "/": "M6.5 6l3.5-3.5M6.5 9.5l7-7M10 9.5l3.5-3.5",
+  x: "M6.5 9.5l7-7M6.5 2.5l7 7",
+  ".": "M8 4.5h1M11 4.5h1M8 7.5h1M11 7.5h1",
+};
+
 /** @param {Trace} trace */
 function swatch({ type, mode = "", line, marker }) {
   const [, shape, open] =
@@ -34,6 +41,8 @@ function swatch({ type, mode = "", line, marker }) {
         stroke: open && marker.color,
         "stroke-width": 1.4,
       }),
+    marker?.pattern &&
+      svg("path", { d: HATCHES[marker.pattern.shape], stroke: marker.pattern.fgcolor }),
   );
 }
 

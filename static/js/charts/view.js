@@ -3,7 +3,7 @@
 import { button, html, rebuild, setText } from "../dom.js";
 import { FIGURES } from "../figures/index.js";
 import { follow, retryAll } from "../state/follow.js";
-import { Chart, CONFIG } from "./chart.js";
+import { Chart } from "./chart.js";
 import { showLegend } from "./legend.js";
 import { pageLook, watchLook } from "./look.js";
 import { createPlayer } from "./player.js";
@@ -85,41 +85,6 @@ export class FigureView {
     return FIGURES[this.#choose(state)].needs(state);
   }
 
-  /** What is on screen, as a Plotly figure that stands alone, with its legend and marker. */
-  standalone(width = this.#size.width, height = this.#size.height) {
-    if (!this.shown) return undefined;
-    const look = { ...pageLook(), width, height };
-    const { name, answers, state } = this.shown;
-    const { traces, layout, marker } = FIGURES[name].draw(answers, state, look, this.#store.facts);
-    const line = { color: look.color.fit, width: 1.5 * look.stroke };
-    const x = marker && layout.xaxis.type !== "date" && marker.x;
-    const label = {
-      text: marker?.label,
-      textposition: "end",
-      textangle: 0,
-      xanchor: "left",
-      yanchor: "top",
-      font: { color: line.color },
-    };
-    const markers =
-      typeof x === "number"
-        ? [{ type: "line", x0: x, x1: x, yref: "paper", y0: 0, y1: 1, line, label }]
-        : [];
-    return {
-      data: traces,
-      config: CONFIG,
-      layout: {
-        ...layout,
-        width,
-        height,
-        paper_bgcolor: look.color.paper,
-        showlegend: true,
-        legend: { orientation: "h", x: 0, y: 1, yref: "container", yanchor: "top" },
-        shapes: [...(layout.shapes ?? []), ...markers],
-      },
-    };
-  }
-
   /** Show the table of numbers in place of the chart. @param {boolean} wanted */
   showNumbers(wanted) {
     if (this.#numbers.hidden !== wanted) return;
@@ -137,7 +102,8 @@ export class FigureView {
 
   /** @param {import("../state/follow.js").Outcome} outcome */
   #receive(outcome) {
-    const { state, answers, refusal, busy, progress } = outcome;
+    const { state, refusal, busy, progress } = outcome;
+    const answers = this.#belongs(outcome) ? outcome.answers : undefined;
     if (!this.#size.width) return;
     if (progress || !busy) this.#waiting.show(progress);
     if (answers) this.shown = { name: this.#choose(state), answers, state };
@@ -152,6 +118,13 @@ export class FigureView {
     if ((answers || !busy) && this.#isNew(answers, refusal, state, facts, dragging, this.#size))
       this.#draw();
     showBusy(this.element, outcome);
+  }
+
+  /** In the middle of a drag, new facts can bring another figure while answers are on their way. @param {import("../state/follow.js").Outcome} outcome */
+  #belongs({ state, answers, busy }) {
+    if (!busy || !answers) return true;
+    const asks = this.requests(state);
+    return String(Object.keys(asks).filter((name) => asks[name])) === String(Object.keys(answers));
   }
 
   /** The store also calls after changes that are nothing to this figure. @param {unknown[]} inputs */

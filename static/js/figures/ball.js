@@ -2,12 +2,11 @@
 
 import { number } from "../format.js";
 import { read } from "../state/paths.js";
-import { frame } from "./frame.js";
+import { frame, rangesAround, TIGHT } from "./frame.js";
 import { dots, faded, line } from "./traces.js";
 
 /** The ball's size, in percent of the size at which it touches. */
 const SIZES = Array.from({ length: 46 }, (_, k) => 10 + 2 * k);
-const MARGINS = { l: 46, r: 12, t: 8, b: 38 };
 
 /** @type {Figure<{norms: Schemas["NormsResult"]}>} */
 export const ballFigure = {
@@ -20,15 +19,12 @@ export const ballFigure = {
     const [dx, dy] = [x1 - x0, y1 - y0];
     // The view depends on the line alone, so that balls of different p can be compared.
     const reach = (1.75 * Math.abs(x0 * dy - y0 * dx)) / Math.hypot(dx, dy) || 1;
-    const aspect =
-      (look.width / look.scale - MARGINS.l - MARGINS.r) /
-      (look.height / look.scale - MARGINS.t - MARGINS.b);
-    /** @param {string} title @param {number} stretch @returns {import("./frame.js").AxisStyle} */
-    const axis = (title, stretch) => ({
-      title,
-      range: [-reach * Math.max(stretch, 1), reach * Math.max(stretch, 1)],
-      more: { zeroline: true, zerolinecolor: look.color.muted },
-    });
+    const more = { zeroline: true, zerolinecolor: look.color.muted };
+    const [first, second] = rangesAround(look, 0, reach).map((range, k) => ({
+      title: `Weight ${k + 1}`,
+      range,
+      more,
+    }));
     const index = SIZES.includes(state.view.size)
       ? SIZES.indexOf(state.view.size)
       : SIZES.length - 1;
@@ -49,7 +45,7 @@ export const ballFigure = {
           ? []
           : [dots(look, touch, color.ink, { name: "First touch", symbol: "star", size: 17 })]),
       ],
-      layout: frame(look, axis("Weight 1", aspect), axis("Weight 2", 1 / aspect), MARGINS),
+      layout: frame(look, first, second, TIGHT),
       summary:
         share < 1
           ? `A ball of radius ${number(share * norm, 2)} does not reach the line.`

@@ -3,11 +3,10 @@
 import { errorText, number } from "../format.js";
 import { biasVarRequest } from "../state/requests.js";
 import { byColumns, toggle } from "./drawing.js";
-import { logToggle } from "./error.js";
 import { frame } from "./frame.js";
-import { clamp, padded } from "./numbers.js";
-import { errorAxis, offChart, shownRange, sweepAxis } from "./sweep.js";
-import { line, named } from "./traces.js";
+import { sweepAxis } from "./sweep.js";
+import { barTrace, line } from "./traces.js";
+import { errorAxis, logToggle, offChart } from "./valley.js";
 
 /**
  * Bias², or bias² + noise, with null where a few wild fits leave it lost in the Monte Carlo error.
@@ -52,23 +51,14 @@ export const partsFigure = {
     const axis = sweepAxis(biasvar, state, facts, look);
     const { x, isList } = axis;
     const { color } = look;
-    const isLog = state.view.log && !isList;
     const title = biasvar.task === "regression" ? "Expected error" : "Brier score";
-    const style = errorAxis(
-      title,
-      total,
-      [...variance, ...(noise ?? [])],
-      isList ? total.indexOf(Math.max(...total)) : axis.simplest,
-      isLog,
-    );
-    const range = shownRange(style, look);
-    /** @type {Span} */
-    const far = isLog ? [range[0] / 1e3, range[1] * 1e3] : padded(range, 100);
+    const lower = [...variance, ...(noise ?? [])];
+    const { style, range, drawn } = errorAxis(title, total, lower, axis, state, look);
     const sparse = x.length <= 40;
-    /** @param {Curve | null} y @param {string} tint @param {string} name @param {{dash?: string, symbol?: string, width?: number, pattern?: string}} marks @returns {Trace[]} */
-    const part = (y, tint, name, { pattern, ...marks }) => {
+    /** @param {Curve | null} y @param {string} tint @param {string} name @param {{dash?: string, symbol?: string, width?: number, hatch?: string}} marks @returns {Trace[]} */
+    const part = (y, tint, name, { hatch, ...marks }) => {
       if (!y) return [];
-      const points = { x, y: y.map((value) => (value === null ? null : clamp(value, far))) };
+      const points = { x, y: y.map((value) => (value === null ? null : drawn(value))) };
       if (!isList)
         return [
           line(look, points, tint, {
@@ -78,11 +68,7 @@ export const partsFigure = {
             symbol: sparse ? marks.symbol : undefined,
           }),
         ];
-      const marker = {
-        color: tint,
-        pattern: { shape: pattern, bgcolor: tint, fgcolor: color.paper, solidity: 0.15 },
-      };
-      return [{ type: "bar", ...points, width: 0.5, marker, hoverinfo: "skip", ...named(name) }];
+      return [barTrace(look, points, tint, { name, width: 0.5, hatch })];
     };
     const here = axis.currentIndex;
     return {
@@ -90,9 +76,9 @@ export const partsFigure = {
         ...part(noise, color.noise, "Noise", { dash: "dot", width: 1.6 }),
         ...part(knownBias(biasvar), color.bias, bias2 ? "Bias²" : "Bias² + noise", {
           symbol: "diamond",
-          pattern: "/",
+          hatch: "/",
         }),
-        ...part(variance, color.variance, "Variance", { symbol: "triangle-up", pattern: "." }),
+        ...part(variance, color.variance, "Variance", { symbol: "triangle-up", hatch: "." }),
         ...(isList ? [] : part(total, color.ink, "Total", { width: 2.4 })),
         ...(state.view.median && !isList
           ? part(median_error, color.ink, "Median", { dash: "dash", width: 1.5 })

@@ -3,11 +3,11 @@
 import { errorName, errorText } from "../format.js";
 import { catalog } from "../state/catalog.js";
 import { comparedModels, cvRequest, modelBlock } from "../state/requests.js";
-import { byColumns, toggle } from "./drawing.js";
+import { byColumns } from "./drawing.js";
 import { frame } from "./frame.js";
-import { clamp, padded } from "./numbers.js";
-import { errorAxis, listedAt, offChart, shownRange, sweepAxis } from "./sweep.js";
+import { listedAt, sweepAxis } from "./sweep.js";
 import { dots, faded, joined, line } from "./traces.js";
+import { errorAxis, logToggle, offChart } from "./valley.js";
 
 /** @param {State} state @returns {Action[]} */
 function listActions(state) {
@@ -24,10 +24,6 @@ function listActions(state) {
     : [];
 }
 
-/** @param {State} state */
-export const logToggle = (state) =>
-  toggle(state, "log", "Log", "Put errors on a logarithmic axis.");
-
 /** @type {Figure<{cv: CvResult}>} */
 export const errorFigure = {
   title: "Error",
@@ -38,27 +34,19 @@ export const errorFigure = {
     const axis = sweepAxis(cv, state, facts, look);
     const { x, isList } = axis;
     const held = state.cv.folds === "holdout" ? "Validation" : "CV";
-    const style = errorAxis(
-      errorName(cv.task),
-      cv_error,
-      train_error,
-      isList ? cv_error.indexOf(Math.max(...cv_error)) : axis.simplest,
-      state.view.log,
-    );
-    const range = shownRange(style, look);
-    /** @type {Span} */
-    const far = state.view.log ? [range[0] / 1e3, range[1] * 1e3] : padded(range, 100);
+    const title = errorName(cv.task);
+    const { style, range, drawn } = errorAxis(title, cv_error, train_error, axis, state, look);
     const inFrame = x.flatMap((_, i) => (cv_error[i] <= range[1] ? [i] : []));
     const bars = joined(
       inFrame.map((i) => [
         [x[i], x[i]],
-        [clamp(cv_error[i] - cv_se[i], far), clamp(cv_error[i] + cv_se[i], far)],
+        [cv_error[i] - cv_se[i], cv_error[i] + cv_se[i]].map(drawn),
       ]),
     );
     const dense = x.length > 40;
     /** @param {number[]} errors @param {string} color @param {string} name @param {string} symbol */
     const curve = (errors, color, name, symbol) => {
-      const points = { x, y: errors.map((error) => clamp(error, far)) };
+      const points = { x, y: errors.map(drawn) };
       return isList
         ? dots(look, points, color, { name, symbol, size: 10, hover: true })
         : line(look, points, color, { name, symbol: dense ? undefined : symbol, hover: true });

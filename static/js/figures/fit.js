@@ -1,7 +1,7 @@
 /** The fit over its data, or with many inputs, predictions against the actual values. */
 
 import { counted, errorText, number, percent, roundOffOf, shortened } from "../format.js";
-import { descends, kindOf } from "../state/catalog.js";
+import { descends, kindOf, penaltyName } from "../state/catalog.js";
 import { fitRequest, modelBlock, trainRequest } from "../state/requests.js";
 import { byColumns, toggle } from "./drawing.js";
 import { frame } from "./frame.js";
@@ -37,7 +37,8 @@ function modelName(model) {
     model.kind === "polynomial" && model.degree != null
       ? `degree ${model.degree}`
       : kindOf(model).label.toLowerCase() + size;
-  return model.lambda ? `${kind}, λ = ${number(model.lambda)}` : kind;
+  if (!model.lambda) return kind;
+  return `${kind}, ${penaltyName(model.penalty).toLowerCase()} λ = ${number(model.lambda)}`;
 }
 
 /** @param {FitResult} [pinned] */

@@ -6,7 +6,7 @@ import { byColumns } from "./drawing.js";
 import { frame, unseen } from "./frame.js";
 import { clamp, extent } from "./numbers.js";
 import { className, isDrawable, modelTraces, rangesOf } from "./scene.js";
-import { dots, joined, line, named, words } from "./traces.js";
+import { barTrace, dots, joined, line, words } from "./traces.js";
 
 /** @typedef {Schemas["CvPicture"]} Picture */
 
@@ -136,14 +136,11 @@ function smallPlots(picture, errors, look) {
 function errorBars(cv, errors, look) {
   /** @type {Span} */
   const range = [0.4, errors.length + 0.6];
-  const bars = {
-    type: "bar",
-    x: errors.map((_, fold) => fold + 1),
-    y: errors,
-    marker: { color: look.color.validation },
-    hoverinfo: "skip",
-    ...named("Error on the fold"),
-  };
+  const points = { x: errors.map((_, fold) => fold + 1), y: errors };
+  const bars = barTrace(look, points, look.color.validation, {
+    name: "Error on the fold",
+    width: 0.8,
+  });
   const pooled = line(look, { x: range, y: [cv.cv_error[0], cv.cv_error[0]] }, look.color.ink, {
     name: "All folds",
     dash: "dot",

@@ -3,6 +3,14 @@
 import { moment, number, shortened } from "../format.js";
 import { plain } from "./traces.js";
 
+/** @typedef {{l: number, r: number, t: number, b: number}} Margins */
+
+/** The margins of a chart with no labels above it. */
+export const TIGHT = { l: 52, r: 12, t: 8, b: 38 };
+
+/** Ranges that differ by more are probably in different units, and would leave only a thin strip. */
+const MOST_STRETCH = 2.5;
+
 /**
  * @typedef {object} AxisStyle
  * @property {string} [title]
@@ -41,6 +49,9 @@ function axis(look, { title = "", range, type = "linear", more }, pixels, tickGa
   };
 }
 
+/** 10⁻⁵ rather than 1×10⁻⁵. @param {number} value */
+export const tickText = (value) => number(value).replace(/^1×/, "");
+
 /** Whole numbers such as 2, 20 and 200, where Plotly would print a bare 2 for each. @param {Span} range @param {number} most */
 function logTicks([low, high], most) {
   const decades = Math.log10(high / low);
@@ -54,7 +65,7 @@ function logTicks([low, high], most) {
   ) {
     tickvals.push(...steps.map((step) => Number(`${step}e${power}`)));
   }
-  return { tickvals, ticktext: tickvals.map((value) => number(value).replace(/^1×/, "")) };
+  return { tickvals, ticktext: tickvals.map(tickText) };
 }
 
 /** Room for the widest tick label. @param {AxisStyle} style */
@@ -72,7 +83,7 @@ function tickRoom({ range, type, more }) {
  * @param {Look} look
  * @param {AxisStyle} x
  * @param {AxisStyle} y
- * @param {{l?: number, r?: number, t?: number, b?: number}} margins
+ * @param {Partial<Margins>} margins
  * @returns {Layout}
  */
 export function frame(look, x, y, margins = {}) {
@@ -101,3 +112,42 @@ export function frame(look, x, y, margins = {}) {
 
 /** An axis that only positions things. @param {Span} range @returns {AxisStyle} */
 export const unseen = (range) => ({ range, more: { visible: false } });
+
+/** The size of the plot inside these margins, before `look.scale`. @param {Look} look @param {Margins} margins */
+const inside = ({ width, height, scale }, { l, r, t, b }) => [
+  width / scale - l - r,
+  height / scale - t - b,
+];
+
+/** How much each axis takes in. @param {Look} look @param {AxisStyle} x @param {AxisStyle} y */
+const lengths = ({ held }, x, y) =>
+  [held?.x ?? x.range, held?.y ?? y.range].map(([low, high]) => high - low);
+
+/**
+ * A frame in which a step is equally long on both axes, so that circles are round. The margins take
+ * the room that is left over.
+ * @param {Look} look @param {AxisStyle} x @param {AxisStyle} y
+ */
+export function trueFrame(look, x, y) {
+  const { l, r, t, b } = { ...TIGHT, l: tickRoom(y) };
+  const [width, height] = inside(look, { l, r, t, b });
+  const [across, up] = lengths(look, x, y);
+  const unit = Math.min(width / across, height / up);
+  const [side, end] = [(width - unit * across) / 2, (height - unit * up) / 2];
+  return frame(look, x, y, { l: l + side, r: r + side, t: t + end, b: b + end });
+}
+
+/** A plane of two quantities: on equal scales if their ranges are alike, and else filling the chart. @param {Look} look @param {AxisStyle} x @param {AxisStyle} y */
+export function planeFrame(look, x, y) {
+  const [across, up] = lengths(look, x, y);
+  const areAlike =
+    x.type !== "date" && y.type !== "date" && Math.max(across / up, up / across) <= MOST_STRETCH;
+  return areAlike ? trueFrame(look, x, y) : frame(look, x, y, { t: TIGHT.t });
+}
+
+/** Ranges that fill a TIGHT frame on equal scales, and take in a circle around (centre, centre). @param {Look} look @param {number} centre @param {number} radius @returns {Span[]} */
+export function rangesAround(look, centre, radius) {
+  const sides = inside(look, TIGHT);
+  const reaches = sides.map((side) => (radius * side) / Math.min(...sides));
+  return reaches.map((reach) => [centre - reach, centre + reach]);
+}

@@ -1,7 +1,7 @@
 /** The regularization path: every coefficient at every λ. */
 
 import { counted, listing, number, shortened, term } from "../format.js";
-import { descends, isPenalised, setting, takes } from "../state/catalog.js";
+import { descends, isPenalised, penaltyName, takes } from "../state/catalog.js";
 import { bestLambdaRequest, fitRequest, pathRequest } from "../state/requests.js";
 import { byColumns, nothing } from "./drawing.js";
 import { frame } from "./frame.js";
@@ -15,9 +15,6 @@ export const hasPath = ({ model }) => takes(model, "penalty") && model.kind !== 
 const penaltyOf = ({ model }) => (isPenalised(model) ? model.penalty : "lasso");
 /** A path is drawn even while the λ box holds no number. @param {Block} model */
 export const lambdaOf = (model) => Math.max(Number(model.lambda) || 0, 0);
-/** @param {string} penalty */
-export const penaltyName = (penalty) => setting("model.penalty").choices?.[penalty] ?? penalty;
-
 /** @typedef {{path: PathResult, cv?: CvResult, fit?: FitResult}} Answers */
 
 /** @param {Answers} answers @param {State} state @param {Facts} facts */

@@ -1,13 +1,13 @@
 /** The paths of ridge, the elastic net and the lasso, side by side. */
 
 import { counted, number } from "../format.js";
-import { isPenalised, setting } from "../state/catalog.js";
+import { isPenalised, penaltyName, setting } from "../state/catalog.js";
 import { bestLambdaRequest, pathRequest } from "../state/requests.js";
 import { nothing } from "./drawing.js";
-import { frame } from "./frame.js";
+import { frame, tickText } from "./frame.js";
 import { termLines } from "./lines.js";
 import { clamp, extent, nearest, padded, tidy } from "./numbers.js";
-import { hasPath, lambdaOf, NO_TERMS, pathTable, penaltyName, weightTitle } from "./path.js";
+import { hasPath, lambdaOf, NO_TERMS, pathTable, weightTitle } from "./path.js";
 import { faded, joined, line, words } from "./traces.js";
 
 const PENALTIES = ["ridge", "elastic_net", "lasso"];
@@ -42,7 +42,7 @@ export const penaltiesFigure = {
       WIDTH * clamp((Math.log10(lambda) - powers[k][0]) / (powers[k][1] - powers[k][0]), [0, 1]);
     const ticks = powers.flatMap(([low, high], k) =>
       [...new Set([0.22, 0.78].map((share) => Math.round(low + share * (high - low))))].map(
-        (power) => ({ at: place(k, 10 ** power), text: number(10 ** power).replace(/^1×/, "") }),
+        (power) => ({ at: place(k, 10 ** power), text: tickText(10 ** power) }),
       ),
     );
     const best = joined(

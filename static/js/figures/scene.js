@@ -1,7 +1,7 @@
 /** The data's points, and curves or surfaces over them: what all pictures of a fit share. */
 
 import { counted, date, moment, shortened } from "../format.js";
-import { frame } from "./frame.js";
+import { frame, planeFrame } from "./frame.js";
 import { clamp, extent, padded } from "./numbers.js";
 import { dots, faded, line, named } from "./traces.js";
 
@@ -30,8 +30,9 @@ export function sceneFrame(look, scene, state) {
     type: inputs[j].type === "date" ? "date" : "linear",
     more: inputs.length === 2 ? { showgrid: false } : {},
   });
+  if (inputs.length === 2) return planeFrame(look, input(0, across), input(1, up));
   const outcome = { title: classes ? `Probability of ${className(scene, 1)}` : target, range: up };
-  return frame(look, input(0, across), inputs.length === 2 ? input(1, up) : outcome, { t: 8 });
+  return frame(look, input(0, across), outcome, { t: 8 });
 }
 
 /** An input's values as Plotly takes them. @param {Scene} scene @param {number} j @param {number[]} values @returns {any[]} */

@@ -3,7 +3,7 @@
 import { number, term } from "../format.js";
 import { descends } from "../state/catalog.js";
 import { surfaceRequest, trainRequest } from "../state/requests.js";
-import { frame } from "./frame.js";
+import { frame, planeFrame } from "./frame.js";
 import { clamp, extent, padded, tidy } from "./numbers.js";
 import { dots, faded, line } from "./traces.js";
 import { timeline } from "./training.js";
@@ -52,11 +52,19 @@ function descentPath({ trajectory, terms }, { names, x, y }) {
   );
 }
 
-/** Margins that make a step equally long on both axes, so that ridge's circle is round. @param {Look} look @param {Surface} surface */
-function squareMargins({ width, height, scale }, { x, y }) {
-  const [across, up] = [x, y].map(extent).map(([low, high]) => high - low);
-  const spare = width / scale - ((height / scale - 46) * across) / up;
-  return spare > 84 && across > up / 2 ? { l: spare / 2 + 30, r: spare / 2 - 30 } : {};
+/** @param {Surface} surface @param {State} state @param {string} standardized How such a weight's title begins. */
+export function weightAxes({ x, y, names }, { model }, standardized) {
+  /** @param {string} name */
+  function titleOf(name) {
+    if (model.kind === "formula") return name;
+    if (name === "intercept") return "Intercept";
+    return `${model.standardize === false ? "Weight of" : standardized} ${term(name)}`;
+  }
+  return [x, y].map((values, k) => ({
+    title: titleOf(names[k]),
+    range: extent(values),
+    more: { showgrid: false },
+  }));
 }
 
 /** A button that moves one axis on to the next parameter. @param {Surface} surface @param {number} k @returns {Action} */
@@ -96,7 +104,7 @@ export const surfaceFigure = {
     const time = train && timeline(train, state);
     const steps = train && time ? descentPath(train, surface).slice(0, time.index + 1) : [];
     const isFormula = state.model.kind === "formula";
-    const more = { showgrid: false };
+    const [first, second] = weightAxes(surface, state, "Std. weight of");
     const others = choices.length > 2 ? ", with the others held at the fit" : "";
     return {
       traces: [
@@ -139,12 +147,7 @@ export const surfaceFigure = {
           : []),
         dots(look, unzipped([solution]), color.fit, { name: "Fit", symbol: "star", size: 15 }),
       ],
-      layout: frame(
-        look,
-        { title: term(names[0]), range: extent(x), more },
-        { title: term(names[1]), range: extent(y), more },
-        { t: 8, ...(region && squareMargins(look, surface)) },
-      ),
+      layout: region ? planeFrame(look, first, second) : frame(look, first, second, { t: 8 }),
       summary: `The training loss over two parameters${others}; stronger colour is lower. The fit has ${number(solution_loss)}.${isFormula ? " Click to start from elsewhere." : ""}`,
       table: () => ({
         columns: [...names, "Loss"],

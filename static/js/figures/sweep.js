@@ -1,11 +1,11 @@
-/** What the charts over a sweep share: the axis, the marker, the click, and a readable valley. */
+/** What the charts over a sweep share: the axis, the marker and the click. */
 
 import { number, shortened } from "../format.js";
 import { kindOf, setting } from "../state/catalog.js";
 import { read } from "../state/paths.js";
 import { AXIS_PATHS, comparedModels, modelBlock } from "../state/requests.js";
-import { extent, HAIR, nearest, padded, tidy } from "./numbers.js";
-import { dots, plain } from "./traces.js";
+import { extent, nearest, padded, tidy } from "./numbers.js";
+import { plain } from "./traces.js";
 
 /** @typedef {CvResult | BiasVarResult} Swept */
 
@@ -56,7 +56,7 @@ export function sweepAxis({ over, values, labels }, state, facts, look) {
         ? `${title} = ${number(value)}`
         : over === "degree" || over === "dropout"
           ? `${over} ${number(value)}`
-          : `${number(value)} ${title.toLowerCase()}`;
+          : `${number(value)} ${value === 1 ? singular(title) : title}`.toLowerCase();
   const current = isList
     ? listedAt(state)
     : over === "n"
@@ -88,6 +88,9 @@ export function sweepAxis({ over, values, labels }, state, facts, look) {
   };
 }
 
+/** "Term per input" from "Terms per input". @param {string} things */
+const singular = (things) => things.replace(/s\b/, "");
+
 /** No tick between two whole numbers. @param {number[]} numbers @param {boolean} isLog */
 function wholeTicks(numbers, isLog) {
   const [low, high] = extent(numbers);
@@ -102,50 +105,4 @@ function wrapped(label, letters) {
   return (cut > 0 ? [label.slice(0, cut), label.slice(cut + 1)] : [label])
     .map((part) => plain(shortened(part, letters)))
     .join("<br>");
-}
-
-/**
- * The error axis. It keeps the valley and the simplest model in view, and lets the rest explode
- * out of the frame.
- * @param {string} title
- * @param {number[]} errors The curve whose valley matters.
- * @param {number[]} others A curve that usually lies lower.
- * @param {number} simplest The index of the simplest model.
- * @param {boolean} isLog
- * @returns {import("./frame.js").AxisStyle}
- */
-export function errorAxis(title, errors, others, simplest, isLog) {
-  const [best, worst] = extent(errors);
-  const plateau = errors[simplest] ?? best;
-  if (isLog && worst > 0) {
-    const top = Math.min(worst, 300 * Math.max(plateau, best)) || worst;
-    const bottom = Math.max(
-      Math.min(best, extent(others.filter((value) => value > 0))[0]),
-      best / 100,
-      top / 1e12,
-    );
-    return { title, type: "log", range: [bottom / 1.5, top * 1.5] };
-  }
-  const top =
-    Math.max(Math.min(worst, Math.max(plateau, 3 * best)), others[simplest] ?? 0) || worst;
-  return { title, range: [0, 1.22 * top || 1] };
-}
-
-/** Arrowheads on the top edge, where a curve is above the frame. @param {Look} look @param {Curve} x @param {number[]} y @param {Span} range @param {string} color */
-export function offChart(look, x, y, range, color) {
-  const above = x.filter((_, i) => y[i] > range[1]);
-  return {
-    ...dots(look, { x: above, y: above.map(() => range[1] / HAIR) }, color, {
-      name: above.length ? "Off the chart" : undefined,
-      symbol: "triangle-up",
-      size: x.length > 40 ? 3.5 : 7,
-    }),
-    cliponaxis: false,
-  };
-}
-
-/** The range that the y axis will really have. @param {import("./frame.js").AxisStyle} style @param {Look} look @returns {Span} */
-export function shownRange({ type, range }, { held }) {
-  if (!held) return range;
-  return type === "log" ? [10 ** held.y[0], 10 ** held.y[1]] : held.y;
 }

@@ -3,7 +3,7 @@
 import { number } from "../format.js";
 import { manyFitsRequest } from "../state/requests.js";
 import { byColumns, nothing } from "./drawing.js";
-import { frame } from "./frame.js";
+import { frame, rangesAround, TIGHT } from "./frame.js";
 import { clamp, extent, nearest, tidy } from "./numbers.js";
 import { cells, some } from "./scene.js";
 import { dots, faded } from "./traces.js";
@@ -33,13 +33,7 @@ export const targetFigure = {
     // The rings depend on the data alone, so that shots of different models can be compared.
     const [low, high] = extent(picture.y);
     const radius = state.view.radius ?? (picture.classes ? 0.5 : tidy((high - low) / 4) || 1);
-    const aspect = (look.width - 64 * look.scale) / (look.height - 46 * look.scale);
-    /** @param {number} stretch @returns {Span} */
-    const around = (stretch) => [
-      centre - 1.06 * radius * Math.max(stretch, 1),
-      centre + 1.06 * radius * Math.max(stretch, 1),
-    ];
-    const [across, up] = [around(aspect), around(1 / aspect)];
+    const [across, up] = rangesAround(look, centre, 1.06 * radius);
     const rings = [1, 2 / 3, 1 / 3].map((share) => ({
       type: "circle",
       layer: "below",
@@ -106,7 +100,7 @@ export const targetFigure = {
           look,
           { title: "Prediction from one training set", range: across, more },
           { title: "From another", range: up, more },
-          { t: 8, l: 52 },
+          TIGHT,
         ),
         shapes: rings,
       },

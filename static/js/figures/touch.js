@@ -1,30 +1,17 @@
 /** The loss surface of a linear model on equal scales: where a penalty meets it, and how descent crosses it. */
 
 import { number, term } from "../format.js";
-import { frame } from "./frame.js";
+import { trueFrame } from "./frame.js";
 import { extent } from "./numbers.js";
-import { surfaceFigure } from "./surface.js";
+import { surfaceFigure, weightAxes } from "./surface.js";
 import { dots, joined, line } from "./traces.js";
 
 /** @typedef {Schemas["SurfaceResult"]} Surface */
 
-const MARGINS = { l: 52, r: 12, t: 8, b: 38 };
-
-/** A frame in which a step is equally long on both axes, so that circles are round. @param {Look} look @param {Surface} surface @param {State} state */
-function squareFrame(look, { x, y, names }, { model }) {
-  const [across, up] = [x, y].map(extent).map(([low, high]) => high - low);
-  const width = look.width / look.scale - MARGINS.l - MARGINS.r;
-  const height = look.height / look.scale - MARGINS.t - MARGINS.b;
-  const unit = Math.min(width / across, height / up);
-  const [side, end] = [(width - unit * across) / 2, (height - unit * up) / 2];
-  const scaled = model.standardize === false ? "" : "standardized ";
-  const [first, second] = [x, y].map((values, k) => ({
-    title: names[k] === "intercept" ? "Intercept" : `Weight of ${scaled}${term(names[k])}`,
-    range: extent(values),
-    more: { showgrid: false },
-  }));
-  const { l, r, t, b } = MARGINS;
-  return frame(look, first, second, { l: l + side, r: r + side, t: t + end, b: b + end });
+/** @param {Look} look @param {Surface} surface @param {State} state */
+function weightsFrame(look, surface, state) {
+  const [first, second] = weightAxes(surface, state, "Weight of standardized");
+  return trueFrame(look, first, second);
 }
 
 /** @type {Figure<{surface: Surface}>} */
@@ -47,7 +34,7 @@ export const touchFigure = {
     return {
       ...drawing,
       traces: [shading, line(look, axes, look.color.muted, { width: 1 }), touching, key, ...marks],
-      layout: squareFrame(look, answers.surface, state),
+      layout: weightsFrame(look, answers.surface, state),
       summary: `Stronger colour is lower loss. The fit gives ${weights.join(" and ")}.`,
     };
   },
@@ -65,6 +52,6 @@ export const routeFigure = {
     // With a penalty, the surface marks this point itself.
     if (optimum && !region)
       drawing.traces.push(dots(look, { x: [optimum[0]], y: [optimum[1]] }, look.color.ink, style));
-    return { ...drawing, layout: squareFrame(look, answers.surface, state) };
+    return { ...drawing, layout: weightsFrame(look, answers.surface, state) };
   },
 };

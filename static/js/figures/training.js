@@ -1,6 +1,6 @@
 /** Gradient descent, epoch by epoch: the losses, and the weights. */
 
-import { errorName, number } from "../format.js";
+import { counted, errorName, number } from "../format.js";
 import { descends } from "../state/catalog.js";
 import { trainRequest } from "../state/requests.js";
 import { byColumns, nothing } from "./drawing.js";
@@ -51,7 +51,7 @@ function lossSentence(train, state) {
     returned_epoch,
     exact_loss,
   } = train;
-  const fall = `In ${number(stopped_epoch)} epochs the training loss goes from ${number(train_loss[0])} to ${number(train_loss.at(-1))}`;
+  const fall = `In ${counted(stopped_epoch, "epoch")} the training loss goes from ${number(train_loss[0])} to ${number(train_loss.at(-1))}`;
   if (!validation_loss)
     return `${fall}${exact_loss == null ? "" : `; solved exactly, it is ${number(exact_loss)}`}.`;
   const lowest = `Validation loss is lowest, ${number(validation_loss[epochs.indexOf(best_epoch)])}, at epoch ${number(best_epoch)}`;
@@ -167,7 +167,7 @@ export const trajectoryFigure = {
     const arrival =
       epochs_to_exact == null
         ? "does not get within 1% of the exact solver’s loss"
-        : `is within 1% of the exact solver’s loss after ${number(epochs_to_exact)} epochs`;
+        : `is within 1% of the exact solver’s loss after ${counted(epochs_to_exact, "epoch")}`;
     return {
       traces: [...traces, ...endLabels(look, [x[x.length - 1], right / HAIR], ends, range)],
       layout: frame(

@@ -5,7 +5,7 @@ import { fitRequest } from "../state/requests.js";
 import { nothing } from "./drawing.js";
 import { frame } from "./frame.js";
 import { extent, largest, padded } from "./numbers.js";
-import { named, plain, words } from "./traces.js";
+import { barTrace, plain, words } from "./traces.js";
 
 /** @type {Figure<{fit: FitResult}>} */
 export const weightsFigure = {
@@ -24,16 +24,10 @@ export const weightsFigure = {
     const shown = largest(sizes, Math.max(4, Math.floor((look.height / look.scale - 44) / 13.5)));
     const truth = fit.picture?.true_terms;
     /** @param {number[]} chosen @param {string} color @param {string} [name] */
-    const bars = (chosen, color, name) => ({
-      type: "bar",
-      orientation: "h",
-      x: chosen.map((j) => values[j]),
-      y: chosen.map((j) => shown.indexOf(j)),
-      width: 0.66,
-      marker: { color },
-      hoverinfo: "skip",
-      ...named(name),
-    });
+    const bars = (chosen, color, name) => {
+      const points = { x: chosen.map((j) => values[j]), y: chosen.map((j) => shown.indexOf(j)) };
+      return { ...barTrace(look, points, color, { name, width: 0.66 }), orientation: "h" };
+    };
     const names = shown.map(
       (j) => shortened(term(terms[j], facts.names), 22) + (truth?.[j] ? " ✓" : ""),
     );

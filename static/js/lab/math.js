@@ -1,7 +1,7 @@
 /** The fitted equation and the objective, in MathML. */
 
 import { math } from "../dom.js";
-import { number, term } from "../format.js";
+import { hasSigns, number, term } from "../format.js";
 
 const mi = (/** @type {string} */ name) => math("mi", {}, name);
 const mo = (/** @type {string} */ sign) => math("mo", { stretchy: "false" }, sign);
@@ -20,11 +20,22 @@ function coefficient(text) {
   );
 }
 
-/** @param {string} name @param {string[]} [inputs] */
-function termElement(name, inputs) {
-  const power = /^([a-z])(?:\^(\d+))?$/i.exec(name);
-  if (!power) return math("mtext", {}, term(name, inputs));
-  return power[2] ? math("msup", {}, mi(power[1]), mn(power[2])) : mi(power[1]);
+/** A letter, or one of x1, x2, …, with its power. */
+const FACTOR = /^(?:([a-z])|x(\d+))(?:\^(\d+))?$/;
+
+/** @param {RegExpExecArray} factor */
+function factorElement([, letter = "x", index, power]) {
+  const scripts = [index, power].filter(Boolean).map(mn);
+  if (!scripts.length) return mi(letter);
+  return math(`m${index ? "sub" : ""}${power ? "sup" : ""}`, {}, mi(letter), ...scripts);
+}
+
+/** A product of powers as a textbook prints it, and any other term as text. @param {string} name @param {string[]} inputs */
+function termElement(name, inputs = []) {
+  const factors = name.split("*").map((factor) => FACTOR.exec(factor));
+  if (!factors.every((factor) => factor !== null) || hasSigns(inputs))
+    return math("mtext", {}, term(name, inputs));
+  return row(...factors.map(factorElement));
 }
 
 /** One element for each summand, so that a long equation can wrap. @param {FitResult} fit */

@@ -1,6 +1,5 @@
 /** The Export dialog: a chart as an image, its numbers as CSV, and the code behind it. */
 
-import { pageLook } from "../charts/look.js";
 import { buttonsInput } from "../controls/inputs.js";
 import { createDialog } from "../dialog.js";
 import { button, html, setText } from "../dom.js";
@@ -8,21 +7,9 @@ import { FIGURES } from "../figures/index.js";
 import { createCode } from "./code.js";
 import { download } from "./copy.js";
 import { csv } from "./csv.js";
+import { HEIGHT, imageOf, WIDTH } from "./image.js";
 
 /** @typedef {import("../charts/view.js").FigureView} FigureView */
-
-const [WIDTH, HEIGHT] = [640, 400];
-/** Enough for a slide that fills a full-HD projector. */
-const PNG_WIDTH = 1920;
-
-/** @param {FigureView} view @param {"png" | "svg"} format */
-async function picture(view, format) {
-  const [width, height] = [WIDTH, HEIGHT].map((size) => Math.round(size * pageLook().scale));
-  // Plotly writes into what it is given, so it gets a copy.
-  const figure = JSON.parse(JSON.stringify(view.standalone(width, height)));
-  const scale = format === "png" ? PNG_WIDTH / width : 1;
-  return Plotly.toImage(figure, { format, width, height, scale });
-}
 
 /** @param {Store} store @param {Record<string, FigureView>} panels @returns {() => void} Opens it. */
 export function createExport(store, panels) {
@@ -43,7 +30,7 @@ export function createExport(store, panels) {
     const content =
       format === "csv"
         ? new Blob([csv(view.drawing.table())], { type: "text/csv" })
-        : await picture(view, format);
+        : await imageOf(view.shown, store.facts, format);
     download(`fitscope-${title}.${format}`, content);
   }
   const symbol = "download";
@@ -85,7 +72,7 @@ export function createExport(store, panels) {
     else code.show(view.requests(view.shown.state), view.shown.state);
     const mine = ++turn;
     files.ariaBusy = "true";
-    const source = await picture(view, "svg");
+    const source = await imageOf(view.shown, store.facts, "svg");
     if (mine === turn) [image.src, files.ariaBusy] = [source, "false"];
   }
 

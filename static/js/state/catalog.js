@@ -59,3 +59,6 @@ export const isPenalised = (model) =>
 /** @param {Block} model */
 export const descends = (model) =>
   model.kind === "network" || (takes(model, "descent") && !!model.descent);
+
+/** @param {string} penalty */
+export const penaltyName = (penalty) => setting("model.penalty").choices?.[penalty] ?? penalty;

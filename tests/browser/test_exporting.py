@@ -118,3 +118,24 @@ def test_a_model_without_a_script_says_so(open_lab):
     press(lab, "Export")
     expect(lab.page.locator("#export").get_by_role("alert")).to_contain_text("scikit-learn")
     expect(button(lab, "Reveal it and show the code")).to_be_hidden()
+
+
+OVERLAPS = """async (source) => {
+    const text = decodeURIComponent(source.slice(source.indexOf(',') + 1));
+    const image = new DOMParser().parseFromString(text, 'image/svg+xml').documentElement;
+    document.body.append(image);
+    const legend = image.querySelector('.legend').getBoundingClientRect();
+    const found = [...image.querySelectorAll('text:not(.legend *)')].filter((label) => {
+        const box = label.getBoundingClientRect();
+        return box.top < legend.bottom && box.left < legend.right && box.width;
+    }).map((label) => label.textContent);
+    image.remove();
+    return found;
+}"""
+
+
+def test_an_images_legend_covers_no_label(open_lab):
+    lab = press(open_lab("model.degree=4&model.penalty=lasso&model.lambda=0.01"), "Export")
+    for title in CHARTS.values():
+        source = choose(lab, title).page.locator("#export img").get_attribute("src")
+        assert lab.page.evaluate(OVERLAPS, source) == []

@@ -185,3 +185,18 @@ def test_a_link_restores_the_numbers_and_leaves_the_history_alone(lab, open_lab)
     assert fresh.state() == lab.state()
     assert [fresh.table(name) for name in PANELS] == [lab.table(name) for name in PANELS]
     assert lab.page.evaluate("history.length") == entries
+
+
+def test_the_address_is_written_when_a_drag_ends(lab):
+    expect(lab.page).to_have_url(re.compile("model.degree=8"))
+    for _ in drag(lab, "Degree", 0.1, 0.7):
+        lab.page.wait_for_timeout(300)
+        assert "model.degree=8" in lab.page.url
+    expect(lab.page).to_have_url(re.compile(f"model.degree={lab.slider('Degree').input_value()}"))
+
+
+def test_a_drag_can_withdraw_the_figure_that_waits_for_an_answer(open_lab):
+    lab = open_lab("data.function=sparse_linear&data.inputs=1&model.degree=1&view.biasvar=bundle")
+    lab.evaluate("store.setDragging(true)")
+    lab.set({"data.inputs": 2})
+    assert lab.evaluate("panels.biasvar.shown.name") == "parts"

@@ -144,3 +144,11 @@ def test_slow_work_shows_progress_and_can_be_cancelled(open_lab):
     panel.get_by_role("button", name="Cancel").click()
     expect(panel.locator(".failure")).to_contain_text("Cancelled")
     expect(panel.get_by_role("progressbar")).to_be_hidden()
+
+
+def test_a_picture_fades_while_its_answer_is_late(lab):
+    held, plot = hold(lab, "fit"), lab.panel("fit").locator(".plot")
+    lab.slider("Degree").fill("2")
+    expect(plot).to_have_css("opacity", "0.45")
+    held[0].continue_()
+    expect(plot).to_have_css("opacity", "1")

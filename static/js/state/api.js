@@ -9,6 +9,8 @@ const KEPT_ANSWERS = 80;
 const KEPT_CHARACTERS = 20e6;
 /** Other answers give a fit this long to itself, since it is what the eye follows. */
 const HEAD_START_MS = 80;
+/** A frame takes about this long to reach the screen, and Plotly would take a processor from it. */
+const PAINT_MS = 8;
 
 /** A request that got no answer. Status 0 means that the server was not reached. */
 export class Refusal extends Error {
@@ -29,7 +31,8 @@ export const address = (path) => new URL(path, ROOT).href;
 /** @param {number} ms */
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+const painted = () =>
+  new Promise((done) => requestAnimationFrame(done)).then(() => pause(PAINT_MS));
 
 /**
  * Wait a random share longer than asked, so that a whole class does not come back at once.
@@ -112,7 +115,7 @@ const kept = new Map();
 /** @type {Map<string, {answer: Promise<any>, watchers: Set<Watcher>, control: AbortController}>} */
 const flying = new Map();
 /** @type {Promise<unknown>} */
-let headStart = Promise.resolve();
+let fitShown = Promise.resolve();
 
 /** @param {Ask} request */
 const keyOf = ({ endpoint, body }) => endpoint + JSON.stringify(body);
@@ -164,7 +167,7 @@ function launch(request, key) {
       watchers.forEach((watcher) => watcher(progress));
     const found = async () => {
       const early = await together(request, key.length, control.signal);
-      if (endpoint !== "fit") await headStart;
+      if (endpoint !== "fit") await Promise.race([fitShown, pause(HEAD_START_MS)]);
       return early ?? compute(request, control.signal, tell);
     };
     const [answer, size] = await found().catch((error) => {
@@ -178,7 +181,7 @@ function launch(request, key) {
   const landed = flight.answer
     .catch(() => {})
     .then(() => flying.get(key) === flight && flying.delete(key));
-  if (endpoint === "fit") headStart = Promise.race([landed.then(painted), pause(HEAD_START_MS)]);
+  if (endpoint === "fit") fitShown = landed.then(painted);
   return flight;
 }
 

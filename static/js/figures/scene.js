@@ -19,10 +19,11 @@ export function rangesOf({ grid, x, y, classes, truth }) {
   ];
 }
 
-/** `view.frame` overrides the ranges. @param {Look} look @param {Scene} scene @param {State} state */
+/** `view.frame` is a canvas to draw on: it sets the ranges, and fills the chart. @param {Look} look @param {Scene} scene @param {State} state */
 export function sceneFrame(look, scene, state) {
   const { inputs, target, classes } = scene;
-  const [across, up] = state.view.frame?.length === 2 ? state.view.frame : rangesOf(scene);
+  const isCanvas = state.view.frame?.length === 2;
+  const [across, up] = isCanvas ? state.view.frame : rangesOf(scene);
   /** @param {number} j @param {Span} range @returns {import("./frame.js").AxisStyle} */
   const input = (j, range) => ({
     title: inputs[j].name,
@@ -30,9 +31,9 @@ export function sceneFrame(look, scene, state) {
     type: inputs[j].type === "date" ? "date" : "linear",
     more: inputs.length === 2 ? { showgrid: false } : {},
   });
-  if (inputs.length === 2) return planeFrame(look, input(0, across), input(1, up));
+  if (inputs.length === 2 && !isCanvas) return planeFrame(look, input(0, across), input(1, up));
   const outcome = { title: classes ? `Probability of ${className(scene, 1)}` : target, range: up };
-  return frame(look, input(0, across), outcome, { t: 8 });
+  return frame(look, input(0, across), inputs.length === 2 ? input(1, up) : outcome, { t: 8 });
 }
 
 /** An input's values as Plotly takes them. @param {Scene} scene @param {number} j @param {number[]} values @returns {any[]} */

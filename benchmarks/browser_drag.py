@@ -65,7 +65,7 @@ def main() -> None:
         browser = launch(playwright)
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.goto(address)
-        page.locator("#panel-path .trace").first.wait_for()
+        page.locator("#panel-path .trace").first.wait_for(state="attached")
         page.evaluate(WATCH)
         drag(page)  # The browser compiles Plotly as it first runs.
         times = np.array([step for _ in range(PASSES) for step in drag(page)])

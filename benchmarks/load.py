@@ -14,6 +14,7 @@ import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from threading import Thread
 from typing import Any
 
@@ -73,11 +74,16 @@ class Lecture:
     memory: list[float] = field(default_factory=list)
 
 
+@cache
+def _url(address: str, name: str) -> httpx.URL:
+    return httpx.URL(f"{address}/{name}")
+
+
 def post(http: httpx.HTTPTransport, address: str, ask: Ask) -> tuple[int, bytes]:
     """Through the bare transport, since the benchmark shares its cores with the server."""
     request = httpx.Request(
         "POST",
-        f"{address}/{ask[0]}",
+        _url(address, ask[0]),
         headers=_HEADERS,
         content=json.dumps(ask[1]),
         extensions={"timeout": {"read": _PATIENCE}},

@@ -18,8 +18,9 @@ from core.experiments.common import (
 )
 from core.experiments.equation import Equation, equation_of
 from core.experiments.equivalents import Objective, objective_of
+from core.experiments.goal import fit_notes
 from core.experiments.pictures import Curve, Pictured, Scene, canvas, curves
-from core.experiments.single import descent_notes, fit_once
+from core.experiments.single import fit_once
 from core.experiments.truth import true_error, true_terms
 from core.messages import first_of_each
 from core.models.objective import bounded, expected, row_errors
@@ -27,7 +28,7 @@ from core.settings.evaluation import Split
 from core.settings.fields import Part, Points, Result, Task, setting
 from core.settings.model import Model
 from core.sweep.fits import Fits
-from core.sweep.plan import Plan, parameter_count, resolve
+from core.sweep.plan import parameter_count, resolve
 
 _PARTS: Final = ("train", "validation", "test")
 
@@ -123,7 +124,7 @@ def fit(request: FitRequest, data: Dataset) -> FitResult:
     assert train
     predicted = scores if at is None else fits.scores(at[None])[0, 0, 0] if len(at) else scores[:0]
     notes = data_notes(data, parts.train) + fits.notes() + range_notes(weights)
-    notes += descent_notes(Plan.single(model), data, parts.train)
+    notes += fit_notes(model, fits, data, parts.train)
     picture = equation = None
     if request.picture:
         picture, probes, probed = _picture(request, model, data, parts, fits, scores)

@@ -6,7 +6,7 @@ from pydantic import PlainSerializer, Tag
 
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
-from core.experiments.single import descent_notes
+from core.experiments.goal import descent_notes
 from core.messages import Note
 from core.settings.evaluation import NUMBER_OR_MODEL, Axis, Sweep
 from core.settings.fields import Result, Task

@@ -5,14 +5,15 @@ from typing import Literal
 
 import numpy as np
 
-from core.arrays import Bools, Floats
+from core.arrays import Floats
 from core.data.dataset import Dataset
 from core.data.splits import Parts, split_rows
 from core.experiments.common import data_notes, experiment, range_notes
+from core.experiments.goal import exact_goal, is_near, unfinished
 from core.experiments.pictures import Canvas, Curve, Pictured, Scene, canvas, curves
-from core.experiments.single import check_patience, exact_goal
-from core.messages import Note, Refusal, counted, first_of_each
-from core.models.objective import expected, penalty, strengths
+from core.experiments.single import check_patience
+from core.messages import Refusal, first_of_each
+from core.models.objective import expected
 from core.progress import claim
 from core.settings.evaluation import Split
 from core.settings.fields import Part, Result, Task
@@ -110,12 +111,14 @@ def train(request: TrainRequest, data: Dataset) -> TrainResult:
     trace = trace_descent(model, stack)
     weights = trace.at(trace.returned_epoch).weights()
     exact, exact_notes = exact_goal(model, stack)
-    near = _near_exact(model, stack, trace, exact) if exact else None
+    near = is_near(trace.objective, model, stack, exact) if exact else None
     notes = data_notes(data, parts.train) + trace.fits.notes() + exact_notes + range_notes(weights)
-    if near is not None and not near[-1] and not trace.diverged:
-        notes += _unfinished(model, trace)
+    held, stopped = trace.validation_error, int(trace.epochs[-1])
+    # Once the validation loss has turned, going further is no aim.
+    turned = held is not None and trace.best_epoch < stopped
+    if near is not None and not (near[-1] or trace.diverged or turned):
+        notes.append(unfinished(model, stopped))
 
-    held = trace.validation_error
     return TrainResult(
         task=data.task,
         model=model,
@@ -123,7 +126,7 @@ def train(request: TrainRequest, data: Dataset) -> TrainResult:
         train_loss=trace.fits.train_error[0, 0].tolist(),
         validation_loss=None if held is None else held.tolist(),
         best_epoch=trace.best_epoch,
-        stopped_epoch=int(trace.epochs[-1]),
+        stopped_epoch=stopped,
         returned_epoch=trace.returned_epoch,
         terms=weights.terms,
         intercept=curves(weights.intercepts)[0],
@@ -154,34 +157,6 @@ def _descending(model: Model, data: Dataset) -> Model:
             "kind",
         )
     return resolve(model.model_copy(update={"descent": model.descent or Descent()}), data)
-
-
-def _near_exact(model: Model, stack: Stack, trace: Trace, exact: Fits) -> Bools:
-    """For each epoch, whether the objective is within 1% of its minimum."""
-    share = 0.5 if stack.task == "regression" else 1.0
-    beta = exact.weights().standardized[0].copy()
-    least = share * exact.train_error.item() + penalty(beta, *strengths(model.lam, model.alpha))
-    # A perfect fit has a loss of 0, which descent only approaches.
-    floor = 1e-8 * share * (stack.y.var() or 1.0)
-    near: Bools = trace.objective <= least + max(0.01 * least, floor)
-    return near
-
-
-def _unfinished(model: Model, trace: Trace) -> list[Note]:
-    assert model.descent
-    if trace.validation_error is not None and trace.best_epoch < trace.epochs[-1]:
-        return []  # The validation loss has turned, so going further is no aim.
-    remedies = ["more epochs", "another learning rate"]
-    remedies += ["larger batches"] if model.descent.batch_size else []
-    if not (model.descent.whiten or model.standardize):
-        remedies.append("standardize")
-    elif not (model.descent.whiten or model.lam * model.alpha):
-        remedies.append("whiten")
-    message = (
-        f"After {counted(int(trace.epochs[-1]), 'epoch')}, descent is still more than 1% above "
-        f"the least possible loss. What can help: {', '.join(remedies)}."
-    )
-    return [Note(code="not_converged", message=message)]
 
 
 def _trajectory(trace: Trace, exact: Fits | None, stack: Stack) -> Trajectory | None:

@@ -98,13 +98,6 @@ class FormulaFits(Fits):
 
 def fit_formula(model: Model, stack: Stack) -> FormulaFits:
     """Descend from the model's start. The valley that is found need not be the deepest."""
-    if stack.task != "regression":
-        raise Refusal(
-            "A nonlinear formula predicts numbers, not classes. Choose typed terms or another "
-            "kind of model.",
-            "model",
-            "kind",
-        )
     formula = _read(model, stack.inputs)
     start = _start(model, formula, stack)
     sets, targets, rows = stack.y.shape

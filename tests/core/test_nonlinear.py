@@ -9,6 +9,7 @@ from core.models.inputs import Input
 from core.settings.model import Model
 from core.sweep.fits import Stack
 from core.sweep.formula import fit_formula
+from tests.oracle import run
 
 X = np.linspace(0, 3, 30)
 NOISE = 0.1 * np.random.default_rng(0).standard_normal(30)
@@ -121,18 +122,23 @@ def test_undefined_points_are_nan():
 
 
 @pytest.mark.parametrize(
-    ("formula", "start", "task", "field", "words"),
+    ("formula", "start", "field", "words"),
     [
-        ("t0*log(x)", None, "regression", "start", "row 1, where x = 0"),
-        ("t0 + t1*x", [1], "regression", "start", "2 parameters"),
-        ("x^2", None, "regression", "formula", "nothing to fit"),
-        ("t0*x", None, "classification", "kind", "classes"),
+        ("t0*log(x)", None, "start", "row 1, where x = 0"),
+        ("t0 + t1*x", [1], "start", "2 parameters"),
+        ("x^2", None, "formula", "nothing to fit"),
     ],
 )
-def test_refusals(formula, start, task, field, words):
+def test_refusals(formula, start, field, words):
     with pytest.raises(Refusal, match=words) as refusal:
-        fit(formula, start, X, X, task)
+        fit(formula, start, X, X)
     assert refusal.value.loc == ("model", field)
+
+
+def test_a_formula_is_refused_for_classes():
+    with pytest.raises(Refusal, match="cannot classify") as refusal:
+        run("fit", data={"function": "moons"}, model={"kind": "formula"})
+    assert refusal.value.loc == ("model", "kind")
 
 
 def test_too_much_work_is_refused():

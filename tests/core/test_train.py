@@ -200,3 +200,21 @@ def test_a_ramp_starts_wilder_and_arrives_later_than_xavier():
     ramp, xavier = (trained(data=data, model={"descent": {"init": i}}) for i in ("ramp", "xavier"))
     assert ramp.first_output_sd > 100 * xavier.first_output_sd
     assert ramp.epochs_to_exact > 2 * xavier.epochs_to_exact
+
+
+@pytest.mark.parametrize("task", ["regression", "classification"])
+@pytest.mark.parametrize("penalty", [{}, {"penalty": "elastic_net", "lambda": 0.01}])
+def test_a_fit_says_that_it_stopped_short_exactly_when_training_does(task, penalty):
+    data, model = {"n": 80, "task": task}, {"degree": 2, **penalty}
+    enough = trained(data=data, model=model | {"descent": {"epochs": 9000}}).epochs_to_exact
+    for epochs, expected in ((enough - 1, ["not_converged"]), (enough, [])):
+        asked = {"data": data, "model": model | {"descent": {"epochs": epochs}}}
+        result = fitted(**asked)
+        assert codes(result) == expected
+        assert result.notes == trained(**asked).notes
+
+
+def test_a_fit_that_diverges_or_stops_early_is_not_also_called_unfinished():
+    wild, patient = {"learning_rate": 9}, {"epochs": 3, "patience": 1}
+    assert codes(fitted(model={"descent": wild})) == ["diverged"]
+    assert not fitted(model={"descent": patient}, split={"validation": 0.3}).notes

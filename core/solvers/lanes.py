@@ -86,6 +86,16 @@ def _store(_: Any, array: Any, index: Any, value: Any) -> _Typed:
     return types.void(array, types.UniTuple(types.intp, len(index)), value), write
 
 
+def _prefetch(_: Any, array: Any, index: Any) -> _Typed:
+    def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address, flag = _address(context, builder, signature, arguments, ir.IntType(8)), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, flag(0), flag(3), flag(1)])  # To read, and keep, data.
+
+    return types.void(array, types.UniTuple(types.intp, len(index))), write
+
+
 def _choose(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> _Typed:
     kind = _lanes_among(a, b, then, otherwise) or types.float64
 
@@ -129,6 +139,8 @@ for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truedi
 load, load_wide = _loading(LANES), _loading(WIDE)
 """The numbers of a C-order array that begin at an index. Bounds are not checked."""
 store: Callable[[Floats, tuple[int, ...], Lanes | float], None] = intrinsic(_store)
+prefetch: Callable[[Floats, tuple[int, ...]], None] = intrinsic(_prefetch)
+"""Have the numbers at an index brought into the cache, without waiting for them."""
 if_greater: Callable[..., Any] = intrinsic(_choose)
 """if_greater(a, b, c, d) is c where a > b, and otherwise d. It takes plain numbers too."""
 total, product = _folding("fadd"), _folding("fmul")

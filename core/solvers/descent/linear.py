@@ -13,8 +13,11 @@ from core.arrays import Floats, Ints
 from core.compiled import kernel
 from core.solvers.descent.draws import Places, after, draw
 from core.solvers.descent.losses import log_loss_parts, residual_of
-from core.solvers.descent.step import GRADIENT, WEIGHTS, Method, step
-from core.solvers.lanes import LANES, WIDE, if_greater, load, load_wide, product, store, total
+from core.solvers.descent.step import GRADIENT, WEIGHTS, Method, step_lanes
+from core.solvers.lanes import LANES, WIDE, if_greater, load, load_wide, prefetch, product, store, total
+
+# Rows of a table with more numbers than this are sent for this many steps before their turn.
+_CACHED, _AHEAD = 2**15, 8
 
 
 class Room(NamedTuple):
@@ -130,6 +133,9 @@ def pass_batches(
     for i in range(len(order)):
         row, in_batch = order[i], in_batch + 1
         stepping = in_batch == method.batch or i == len(order) - 1
+        if len(order) * length > _CACHED and i + _AHEAD < len(order):
+            for k in range(0, length + 1, LANES):
+                prefetch(x, (sets[live[0]], order[i + _AHEAD], k))
         if method.drops:
             draw(draws, place[0], offsets)
             place[0] = after(place[0], width)
@@ -146,8 +152,9 @@ def pass_batches(
                 terms += load(state, (run, WEIGHTS, k)) * load(seen, (k,))
             residual = residual_of(total(terms), y[run, row], method.classes)
             for k in range(0, length, LANES):
-                so_far = load(state, (run, GRADIENT, k))
-                store(state, (run, GRADIENT, k), so_far + residual * load(seen, (k,)))
-            if stepping:
-                step(state, run, in_batch, method)
+                gradient = load(state, (run, GRADIENT, k)) + residual * load(seen, (k,))
+                if stepping:
+                    step_lanes(state, run, k, gradient, in_batch, method)
+                else:
+                    store(state, (run, GRADIENT, k), gradient)
         in_batch = 0 if stepping else in_batch

@@ -130,7 +130,7 @@ def _progress(problem: Problem, start: Floats, descent: Descent) -> Progress:
     state = aligned_zeros(len(problem.dropout), 8, padded(len(start)))
     used = state[..., : len(start)]
     used[:, step.WEIGHTS] = used[:, step.PREVIOUS] = start
-    used[:, step.RATE] = problem.layout.rates(descent)
+    used[:, step.RATE] = problem.layout.rates(descent) / batch_rows(descent, problem.rows)
     used[:, step.L1], used[:, step.L2] = problem.l1, problem.l2
     return state, problem.dropout, first_place(descent.seed)
 

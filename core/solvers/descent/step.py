@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from core.arrays import Floats
 from core.compiled import kernel
-from core.solvers.lanes import LANES, clamp, if_greater, load, store, total
+from core.solvers.lanes import LANES, Lanes, clamp, if_greater, load, store, total
 
 # `state` is (runs, these rows, parameters). Each row is padded with zeros to whole lanes.
+# GRADIENT is a sum over rows, so RATE is the learning rate over the size of a batch.
 WEIGHTS, GRADIENT, PREVIOUS, RATE, L1, L2, LATEST, BEST = range(8)
 # The passes of an epoch, in order: one that steps, and two that measure the loss.
 LEARN, TRAIN, VALIDATION = range(-1, 2)
@@ -33,28 +34,33 @@ class Method(NamedTuple):
 
 @kernel(inline=True)
 def step(state: Floats, run: int, rows: int, method: Method) -> None:
-    """Step down the loss's gradient, summed over `rows` rows, and then apply the penalty:
+    """Step down the gradient that the run has added up over `rows` rows."""
+    for k in range(0, state.shape[2], LANES):
+        step_lanes(state, run, k, load(state, (run, GRADIENT, k)), rows, method)
+
+
+@kernel(inline=True)
+def step_lanes(state: Floats, run: int, k: int, gradient: Lanes, rows: int, method: Method) -> None:
+    """Step the weights from the k-th on down the loss's gradient, and then apply the penalty:
 
         w ← soft(w − rate · gradient + momentum · last step, rate · l1) / (1 + rate · l2)
 
     Soft thresholding makes zeros exact, and dividing is stable however large l2 is. A short last
     batch takes a short step, so that every row counts the same.
     """
-    per_row = 1.0 / method.batch
-    for k in range(0, state.shape[2], LANES):
-        w, rate = load(state, (run, WEIGHTS, k)), load(state, (run, RATE, k)) * per_row
-        if method.momentum:
-            last_step = w - load(state, (run, PREVIOUS, k))
-            store(state, (run, PREVIOUS, k), w)
-            w += method.momentum * last_step
-        w -= rate * load(state, (run, GRADIENT, k))
-        if method.penalised:
-            rate *= float(rows)
-            threshold = rate * load(state, (run, L1, k))
-            w -= clamp(w, 0.0 - threshold, threshold)
-            w /= 1.0 + rate * load(state, (run, L2, k))
-        store(state, (run, WEIGHTS, k), w)
-        store(state, (run, GRADIENT, k), 0.0)
+    w, rate = load(state, (run, WEIGHTS, k)), load(state, (run, RATE, k))
+    if method.momentum:
+        last_step = w - load(state, (run, PREVIOUS, k))
+        store(state, (run, PREVIOUS, k), w)
+        w += method.momentum * last_step
+    w -= rate * gradient
+    if method.penalised:
+        rate *= float(rows)
+        threshold = rate * load(state, (run, L1, k))
+        w -= clamp(w, 0.0 - threshold, threshold)
+        w *= 1.0 / (1.0 + rate * load(state, (run, L2, k)))
+    store(state, (run, WEIGHTS, k), w)
+    store(state, (run, GRADIENT, k), 0.0)
 
 
 @kernel(inline=True)

@@ -1,18 +1,18 @@
 """Gradient descent and the network, at equal epochs and batch size. In brackets: training error."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
 from sklearn.linear_model import SGDClassifier, SGDRegressor
 from sklearn.metrics import log_loss, mean_squared_error
 from sklearn.neural_network import MLPClassifier, MLPRegressor
-from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.preprocessing import PolynomialFeatures
 
 from benchmarks.race import Lap, Race
 from benchmarks.timing import best_time
 from benchmarks.workloads import drawn
+from core.arrays import Floats
 from core.data.dataset import Dataset
 from core.settings.model import Model
 from core.sweep.plan import Plan
@@ -23,7 +23,7 @@ def races(seed: int, wanted: Callable[[str], bool]) -> Iterator[Race]:
     for label, data, degree, epochs, target in (
         ("sine, n = 30", drawn(seed, n=30), 3, 500, 5),
         ("moons, n = 200", drawn(seed, function="moons", n=200), 3, 500, 5),
-        ("20,000 × 20", drawn(seed, function="smooth", n=20_000, inputs=20), 1, 20, 1),
+        ("20,000 × 20", drawn(seed, function="smooth", n=20_000, inputs=20), 1, 20, 2),
     ):
         rows, classes = len(data.y), data.task == "classification"
         same = {"max_iter": epochs, "random_state": 0, "learning_rate": "constant"}
@@ -49,8 +49,13 @@ def _race(name: str, data: Dataset, model: dict[str, Any], peer: Any, target: fl
     plan, rows = Plan.single(Model.model_validate(model)), np.arange(len(data.y))
     seconds, fits = best_time(lambda: sweep(plan, stack_of(data, rows)))
     terms = PolynomialFeatures(model.get("degree", 1), include_bias=False).fit_transform(data.x)
-    columns = StandardScaler().fit_transform(terms)
-    took, _ = best_time(partial(peer.fit, columns, data.y))
+
+    def scale_and_fit() -> Floats:
+        columns: Floats = (terms - terms.mean(axis=0)) / terms.std(axis=0)
+        peer.fit(columns, data.y)
+        return columns
+
+    took, columns = best_time(scale_and_fit)
     if data.classes:
         error = log_loss(data.y, peer.predict_proba(columns))
     else:

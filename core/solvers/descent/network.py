@@ -115,7 +115,7 @@ def _hidden_units_back(x: Floats, errors: Floats, part: Floats, gradient: Floats
     add_scaled(gradient[: part.size], 1.0, part.reshape(part.size))
 
 
-@kernel(inline=True)
+@kernel(once=True)
 def _activate(values: Floats, slopes: Floats, count: int, relu: bool) -> None:
     """Replace the first `count` of `values` by their activations, and note each derivative."""
     if relu:
@@ -128,7 +128,7 @@ def _activate(values: Floats, slopes: Floats, count: int, relu: bool) -> None:
             slopes[k] = 1.0 - values[k] * values[k]
 
 
-@kernel(inline=True)
+@kernel(once=True)
 def _drop(values: Floats, slopes: Floats, count: int, rate: float, place: np.uint64) -> None:
     """Zero each value with probability `rate`, and rescale the rest to keep the expected sum."""
     rescale = 1.0 / (1.0 - rate)
@@ -138,7 +138,7 @@ def _drop(values: Floats, slopes: Floats, count: int, rate: float, place: np.uin
         slopes[k] *= factor
 
 
-@kernel(inline=True)
+@kernel(once=True)
 def _weigh(hidden: Floats, count: int, weights: Floats, scores: Floats) -> None:
     """score = b + hidden · v. Four rows share each loop, since the loops are short."""
     width, fours = hidden.shape[1], count - count % 4
@@ -157,7 +157,7 @@ def _weigh(hidden: Floats, count: int, weights: Floats, scores: Floats) -> None:
         scores[i] = a
 
 
-@kernel(inline=True)
+@kernel(once=True)
 def _weigh_back(hidden: Floats, count: int, residuals: Floats, gradient: Floats) -> None:
     """∂loss/∂v += residual · hidden, and ∂loss/∂b += residual."""
     width, fours = hidden.shape[1], count - count % 4
@@ -175,7 +175,7 @@ def _weigh_back(hidden: Floats, count: int, residuals: Floats, gradient: Floats)
         gradient[width] += a
 
 
-@kernel(inline=True)
+@kernel(once=True)
 def _errors(scores: Floats, y: Floats, classes: bool) -> float:
     """The sum of the squared errors or log losses. Each score becomes its residual."""
     errors, together = 0.0, 1.0

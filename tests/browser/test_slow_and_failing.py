@@ -152,3 +152,15 @@ def test_a_picture_fades_while_its_answer_is_late(lab):
     expect(plot).to_have_css("opacity", "0.45")
     held[0].continue_()
     expect(plot).to_have_css("opacity", "1")
+
+
+def test_a_late_fit_still_has_a_frame_to_itself(lab):
+    held = hold(lab, "fit")
+    lab.evaluate("""panels.fit.element.addEventListener('drawn', () => requestAnimationFrame(() =>
+        window.termsOfPath ??= panels.path.shown.answers.path.terms.length))""")
+    lab.slider("Degree").fill("2")
+    until(lab, lambda: held)
+    lab.page.wait_for_timeout(200)
+    held[0].continue_()
+    assert len(lab.settle().table("path")) == len(["λ", "Nonzero", "x", "x^2"])
+    assert lab.page.evaluate("termsOfPath") == 8

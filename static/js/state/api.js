@@ -31,7 +31,8 @@ export const address = (path) => new URL(path, ROOT).href;
 /** @param {number} ms */
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-const painted = () =>
+/** Resolves once the next frame is on the screen. */
+export const painted = () =>
   new Promise((done) => requestAnimationFrame(done)).then(() => pause(PAINT_MS));
 
 /**

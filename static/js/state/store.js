@@ -1,6 +1,7 @@
 /** The state of one lab or lesson step, which its controls and figures share. */
 
 import { roundOffOf } from "../format.js";
+import { painted } from "./api.js";
 import { follow } from "./follow.js";
 import { changed } from "./paths.js";
 import { fitRequest } from "./requests.js";
@@ -109,7 +110,9 @@ export class Store {
     const facts = { ...this.facts, ...news };
     if (JSON.stringify(facts) === JSON.stringify(this.facts)) return;
     this.facts = facts;
-    this.tell();
+    // Facts come with a fit, and in a drag nothing should stand between it and the screen.
+    if (this.dragging) void painted().then(() => this.tell());
+    else this.tell();
   }
 }
 

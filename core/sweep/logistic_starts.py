@@ -31,7 +31,11 @@ def from_neighbours(data: Summarised, problems: Problems, stack: Stack) -> Float
 
 
 def tell_neighbours(data: Summarised, problems: Problems, stack: Stack, path: Path) -> None:
-    if stack.neighbours is not None and _is_short(problems.lambdas):
+    # Under a penalty, fewer terms on the same rows are the better start. So is the usual way down
+    # from a large λ where terms outnumber rows, since neighbours then use quite different terms.
+    widths = problems.widths
+    helps = not problems.penalised or widths.min() == widths.max() < stack.y.shape[2]
+    if stack.neighbours is not None and helps and _is_short(problems.lambdas):
         stack.neighbours[_key(data, problems)] = _typical(path)
 
 

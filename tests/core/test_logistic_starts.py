@@ -51,7 +51,8 @@ def stack_of(x, y, neighbours=None):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_neighbour_that_saw_the_held_out_row_leaves_no_trace(seed, oddity, penalty):
     (x, y), neighbours = sample(seed, 70, oddity), {}
-    plan = Plan(Model.model_validate(penalty), "degree", [1, 2])
+    degrees = [1 + seed % 2] if penalty else [1, 2]
+    plan = Plan(Model.model_validate(penalty), "degree", degrees)
     for out in range(12):
         rows = np.arange(70) != out
         guessed, alone = (sweep(plan, stack_of(x[rows], y[rows], n)) for n in (neighbours, None))

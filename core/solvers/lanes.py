@@ -88,7 +88,10 @@ def _store(_: Any, array: Any, index: Any, value: Any) -> _Typed:
 
 def _prefetch(_: Any, array: Any, index: Any) -> _Typed:
     def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address, flag = _address(context, builder, signature, arguments, ir.IntType(8)), ir.IntType(32)
+        address, flag = (
+            _address(context, builder, signature, arguments, ir.IntType(8)),
+            ir.IntType(32),
+        )
         kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(function, [address, flag(0), flag(3), flag(1)])  # To read, and keep, data.

@@ -56,7 +56,9 @@ def _diverged(model: Model, problem: Problem, runs: Runs) -> str:
     remedy = "Lower the learning rate"
     if problem.is_quadratic(descent) and not descent.momentum and x.shape[1] <= _QUICK_COLUMNS:
         # Steps are stable below 2 over the greatest curvature. 1.9 leaves room for rounding.
-        curvature = np.linalg.norm(np.column_stack([x, np.ones(len(x))]), 2) ** 2 / len(x)
+        columns = np.column_stack([x, np.ones(len(x))])
+        products = columns.T @ columns if len(x) > x.shape[1] else columns @ columns.T
+        curvature = np.linalg.eigvalsh(products / len(x))[-1]
         remedy += f" to {1.9 / curvature:.2g} or less"
     if not (model.standardize or descent.whiten):
         remedy += ", or turn on standardize"

@@ -4,10 +4,12 @@ A guess is (problems, β and the intercept). It saves time, and leaves no trace 
 """
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.models.scaling import reciprocal
 from core.solvers.newton import SOLVED
 from core.solvers.path import NO_GUESSES, Path, solve_path
 from core.sweep.fits import Stack
@@ -25,8 +27,9 @@ def from_neighbours(data: Summarised, problems: Problems, stack: Stack) -> Float
     known = stack.neighbours.get(_key(data, problems)) if stack.neighbours else None
     if known is None:
         return NO_GUESSES
-    guesses = np.tile(known, (len(stack.y), 1, 1))
-    guesses[..., :-1] *= data.design.scaling.factor[:, None] != 0
+    guesses, scaling = np.tile(known, (len(stack.y), 1, 1)), data.design.scaling
+    guesses[..., :-1] *= reciprocal(scaling.factor)[:, None]
+    guesses[..., -1] += scaling.mean @ known[:, :-1].T
     return guesses
 
 
@@ -36,7 +39,12 @@ def tell_neighbours(data: Summarised, problems: Problems, stack: Stack, path: Pa
     widths = problems.widths
     helps = not problems.penalised or widths.min() == widths.max() < stack.y.shape[2]
     if stack.neighbours is not None and helps and _is_short(problems.lambdas):
-        stack.neighbours[_key(data, problems)] = _typical(path)
+        # Each set scales its columns in its own way, so the weights are passed on unscaled.
+        scaling = data.design.scaling
+        beta = path.beta * scaling.factor[:, None, None]
+        intercepts = path.intercepts - np.vecdot(beta, scaling.mean[:, None, None])
+        unscaled = replace(path, beta=beta, intercepts=intercepts)
+        stack.neighbours[_key(data, problems)] = _typical(unscaled)
 
 
 def from_some_rows(

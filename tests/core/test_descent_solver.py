@@ -218,15 +218,18 @@ def test_noisy_steps_are_the_plain_loop_on_a_fixed_stream(task, inputs, batch, d
     np.testing.assert_allclose(found.latest[0], w, atol=1e-14)
 
 
-@pytest.mark.parametrize("inputs", [2, 30])
-def test_a_few_rows_with_the_same_products_stand_in_for_least_squares(inputs):
-    problem = problem_for(Layout(inputs), rows=900)
+@pytest.mark.parametrize("repeated", [False, True])
+@pytest.mark.parametrize("inputs", [2, 15, 16, 17, 31, 32, 47, 99])
+def test_a_few_rows_with_the_same_products_stand_in_for_least_squares(inputs, repeated):
+    problem = problem_for(Layout(inputs), rows=1400)
+    if repeated:
+        problem.train[0][..., 1] = problem.train[0][..., 0]
     assert problem.laid_out(Descent(), 200)[3].size < problem.train[0].size / 10
-    x, y = np.column_stack([rows_of(problem)[0], np.ones(900)]), rows_of(problem)[1]
+    x, y = np.column_stack([rows_of(problem)[0], np.ones(1400)]), rows_of(problem)[1]
     w, errors = np.zeros(inputs + 1), []
     for _ in range(200):
         errors.append(np.mean((x @ w - y) ** 2))
-        w -= 0.02 * x.T @ (x @ w - y) / 900
+        w -= 0.02 * x.T @ (x @ w - y) / 1400
     found = run_for(problem, [200], init="zeros", learning_rate=0.02)
     np.testing.assert_allclose(found.latest[0], w, atol=1e-14)
     np.testing.assert_allclose(found.train_error[:-1], errors, rtol=1e-13)

@@ -88,6 +88,7 @@ def run_epochs(
             shuffle(order, place)
         for job in range(LEARN if epoch else TRAIN, watched + 1):
             learning, sloping = job == LEARN, job == (TRAIN if plain else LEARN)
+            count = method.held_rows if job == VALIDATION else method.rows
             if not (sloping or (measuring and not learning)):
                 pass
             elif method.size:
@@ -112,12 +113,11 @@ def run_epochs(
             else:
                 tiles = held_tiles if job == VALIDATION else train_tiles
                 wanted = learning, sloping, measuring and not learning
-                pass_tiles(tiles, state, live, method, dropouts, place, room, wanted, losses)
+                pass_tiles(tiles, count, state, live, method, dropouts, place, room, wanted, losses)
             for run in live:
                 if learning and whole:
                     step(state, run, method.rows, method)
                 elif measuring and not learning:
-                    count = method.held_rows if job == VALIDATION else method.rows
                     history[run, job, epoch] = losses[run] / count
 
         going = 0

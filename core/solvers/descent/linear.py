@@ -14,7 +14,17 @@ from core.compiled import kernel
 from core.solvers.descent.draws import Places, after, draw
 from core.solvers.descent.losses import log_loss_parts, residual_of
 from core.solvers.descent.step import GRADIENT, WEIGHTS, Method, step_lanes
-from core.solvers.lanes import LANES, WIDE, if_greater, load, load_wide, prefetch, product, store, total
+from core.solvers.lanes import (
+    LANES,
+    WIDE,
+    if_greater,
+    load,
+    load_wide,
+    prefetch,
+    product,
+    store,
+    total,
+)
 
 # Rows of a table with more numbers than this are sent for this many steps before their turn.
 _CACHED, _AHEAD = 2**15, 8
@@ -48,6 +58,7 @@ def new_room(method: Method, runs: int) -> Room:
 @kernel()
 def pass_tiles(
     tiles: Floats,
+    rows: int,
     state: Floats,
     live: Ints,
     method: Method,
@@ -65,12 +76,15 @@ def pass_tiles(
     width, (sets, offsets, draws, kept, products) = method.inputs, room
     for run in live:
         losses[run], products[run] = 0.0, 1.0
+    # Rows that stand in for more rows form a triangle, whose zeros need no visit.
+    triangle = tiles.shape[1] * WIDE < rows
     for t in range(tiles.shape[1]):
+        skipped = min(t * WIDE, width - width % 2) if triangle else 0
         if dropping:
             draw(draws, after(place[0], t * WIDE * width), offsets)
         for run in live:
             s, rescale = sets[run], 1.0
-            first = load_wide(tiles, (s, t, 0, 0))
+            first = load_wide(tiles, (s, t, skipped, 0))
             score = 0.0 * first
             if dropping:
                 rate = dropouts[run]
@@ -83,8 +97,8 @@ def pass_tiles(
                 rescale = 1.0 / (1.0 - rate)
             else:
                 # Two sums, so that an addition need not wait for the one before it.
-                other = state[run, WEIGHTS, 0] * (width % 2) * first
-                for j in range(width % 2, width, 2):
+                other = state[run, WEIGHTS, skipped] * (width % 2) * first
+                for j in range(skipped + width % 2, width, 2):
                     score += state[run, WEIGHTS, j] * load_wide(tiles, (s, t, j, 0))
                     other += state[run, WEIGHTS, j + 1] * load_wide(tiles, (s, t, j + 1, 0))
                 score += other
@@ -105,11 +119,11 @@ def pass_tiles(
             if sloping:
                 state[run, GRADIENT, width] += total(residual * ones)
                 residual *= rescale
-                for j in range(width):
+                for j in range(skipped, width):
                     x = load_wide(kept, (j * WIDE,)) if dropping else load_wide(tiles, (s, t, j, 0))
                     state[run, GRADIENT, j] += total(residual * x)
     if dropping:
-        place[0] = after(place[0], method.rows * width)
+        place[0] = after(place[0], rows * width)
 
 
 @kernel()

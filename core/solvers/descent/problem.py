@@ -72,7 +72,7 @@ def _tiles(part: Part, squared_passes: int) -> Floats:
     """(sets, tiles, vectors, 16): x, a column of ones and each y, filled up with rows of zeros.
 
     Squared errors and their gradient depend only on the inner products of these vectors. So where
-    enough passes ask for nothing else, a few rows with the same products stand in for all.
+    enough passes ask for nothing else, a triangle with the same products stands in for all rows.
     """
     (x, y), (sets, rows, inputs) = part, part[0].shape
     count = inputs + 1 + len(y) // sets

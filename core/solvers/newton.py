@@ -22,6 +22,8 @@ SEPARATED_LOSS = 0.01
 _MOST_STEPS = 200
 # With more active terms than this, new weights cost as much as several steps.
 _MANY_TERMS = 24
+# Where the loss is flatter than this, the end of a search depends on its start.
+_LEAST_CURVATURE = 1e-8
 # The round-off in a probability.
 _BLUR = 5e-15
 
@@ -210,8 +212,23 @@ def adopt(
 
 
 @kernel(once=True)
-def is_only_answer(lasso: Lasso, terms: Ints, l1: float) -> bool:
-    """Whether every start leads here: no term ties with the active ones, or nearly repeats them."""
+def is_only_answer(fit: Logistic, lasso: Lasso, terms: Ints, l1: float) -> bool:
+    """Whether every start leads here: the loss curves in all directions, and no term ties."""
+    for i in range(len(fit.y) if lasso.active.l2[0] < _LEAST_CURVATURE else 0):
+        if 100 * fit.weights[i] < fit.roots[i] ** 2:  # The factor overstates the curvature.
+            reweigh(
+                fit, lasso, lasso.active.members[: lasso.active.size[0]], False, lasso.active.l2[0]
+            )
+            break
+    # Two steps of inverse iteration find the least curvature, if it is far below the others.
+    probe, length = lasso.work[1, : lasso.active.size[0]], 1.0
+    for k in range(len(probe)):
+        probe[k] = np.cos(k * k)
+    for _ in range(2):
+        length = np.sqrt(dot(probe, probe))
+        solve(lasso.active.lower, probe)
+    if not _LEAST_CURVATURE * np.sqrt(dot(probe, probe)) <= length:
+        return False
     for k in range(lasso.active.size[0]):
         if not lasso.active.lower[k, k] * lasso.lengths[lasso.active.members[k]] < 1e4:
             return False

@@ -231,7 +231,9 @@ def follow(
                 outcome = (
                     _walk(walker, terms, start, goal, steepest, guessed) if solvable else ONE_CLASS
                 )
-            if not guessed or (outcome == SOLVED and is_only_answer(lasso, terms, goal * alpha)):
+            if not guessed or (
+                outcome == SOLVED and is_only_answer(fit, lasso, terms, goal * alpha)
+            ):
                 break
             guessed, lam = False, 0.0  # Where the start may matter, it is the usual one.
         status[v] = outcome

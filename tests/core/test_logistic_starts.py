@@ -48,7 +48,7 @@ def stack_of(x, y, neighbours=None):
         "a level of one class but for a row",
     ],
 )
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(8))
 def test_a_neighbour_that_saw_the_held_out_row_leaves_no_trace(seed, oddity, penalty):
     (x, y), neighbours = sample(seed, 70, oddity), {}
     degrees = [1 + seed % 2] if penalty else [1, 2]

@@ -15,6 +15,7 @@ from app.work.ticket import Ticket
 NDJSON = "application/x-ndjson"
 _TICK = 0.25
 _STREAM_AFTER = 0.45
+_TICKS_A_SECOND = 20
 
 
 class Answer(Response):
@@ -61,7 +62,7 @@ class Answer(Response):
     ) -> Response | None:
         """None if the client has gone."""
         stream_from = time.monotonic() + _STREAM_AFTER
-        while not (await asyncio.wait([work], timeout=_TICK))[0]:
+        while not (await asyncio.wait([work], timeout=_tick(request.app.state.lanes)))[0]:
             if await request.is_disconnected():
                 return None
             if self._wants_progress and time.monotonic() > stream_from:
@@ -76,6 +77,11 @@ class Answer(Response):
             await send({"type": "http.response.start", "status": 200, "headers": headers})
         line = f'{{"progress":{self._ticket.progress().model_dump_json()}}}\n'
         await send({"type": "http.response.body", "body": line.encode(), "more_body": True})
+
+
+def _tick(lanes: Lanes) -> float:
+    """Telling a crowd four times a second that it waits would keep it waiting."""
+    return max(_TICK, lanes.all[0].taken / _TICKS_A_SECOND)
 
 
 def _last_line(answer: Response) -> bytes:

@@ -1,9 +1,10 @@
 """A class of students at the lab, against a server of the benchmark's own, on loopback.
 
 Each student has a seed, moves a slider once a second and draws new data every ten seconds. Like
-the page, they ask only for what the move changed. Unlike it, they remember no earlier answer.
+the page, they ask only for what the move changed. Unlike it, they remember no earlier answer unless
+told to.
 
-    python -m benchmarks.load --students 200 --seconds 60 [--hog] [--apart]
+    python -m benchmarks.load --students 200 --seconds 60 [--hog] [--remember] [--lasso 0.5]
 """
 
 import argparse
@@ -39,6 +40,9 @@ _HEAVY = {
 }
 _MOVES_PER_SAMPLE = 10
 _PATIENCE = 30
+# The class opens the lab within this many seconds.
+_ARRIVING = 10
+_KEPT_ANSWERS = 80
 
 
 def lab_requests(seed: int, degree: int, lam: float | None) -> list[Ask]:
@@ -67,6 +71,8 @@ class Lecture:
     start: float
     end: float
     batched: bool
+    remember: bool
+    lasso: float
     moves: list[float] = field(default_factory=list)
     """Seconds from when a move was due until its last answer, so falling behind shows here."""
     errors: list[str] = field(default_factory=list)
@@ -111,24 +117,34 @@ def fetch(http: httpx.HTTPTransport, address: str, asks: list[Ask], batched: boo
     return [post(http, address, ask)[0] for ask in asks]
 
 
+def failures(http: httpx.HTTPTransport, lecture: Lecture, asks: list[Ask]) -> list[str]:
+    try:
+        statuses = fetch(http, lecture.address, asks, lecture.batched and len(asks) > 1)
+    except httpx.TransportError as error:
+        return [type(error).__name__]
+    return [str(status) for status in statuses if status != 200]
+
+
 def student(number: int, lecture: Lecture) -> None:
-    """Half of the class moves the degree with no penalty. The rest has the lasso, and both."""
+    """A share of the class has the lasso, and moves λ or the degree. The rest moves the degree."""
     chance = random.Random(number)
-    seed, degree, lam = number, 8, 0.01 if number % 2 else None
-    due, shown = lecture.start + chance.random(), list[Ask]()
+    seed, degree, lam = (
+        number,
+        8,
+        0.01 if (number + 1) * lecture.lasso % 1 < lecture.lasso else None,
+    )
+    due, shown = lecture.start + _ARRIVING * chance.random(), list[Ask]()
     move = chance.randrange(_MOVES_PER_SAMPLE)
     with httpx.HTTPTransport(verify=False) as http:
         while max(due, time.monotonic()) < lecture.end:
             time.sleep(max(due - time.monotonic(), 0))
             needed = lab_requests(seed, degree, lam)
             changed = [ask for ask in needed if ask not in shown]
-            try:
-                statuses = fetch(http, lecture.address, changed, lecture.batched)
-                lecture.errors += [str(status) for status in statuses if status != 200]
-            except httpx.TransportError as error:
-                lecture.errors.append(type(error).__name__)
-            lecture.moves.append(time.monotonic() - due)
-            shown, due, move = needed, due + 1, move + 1
+            if changed:  # A move that needs no request would flatter the times.
+                lecture.errors += failures(http, lecture, changed)
+                lecture.moves.append(time.monotonic() - due)
+            shown = (shown + changed)[-_KEPT_ANSWERS:] if lecture.remember else needed
+            due, move = due + 1, move + 1
             if move % _MOVES_PER_SAMPLE == 0:
                 seed = chance.randrange(2**32)
             elif lam and chance.random() < 0.5:
@@ -172,7 +188,7 @@ def report(lecture: Lecture, server_seconds: float, client_seconds: float) -> No
     median, high, worst = 1000 * np.percentile(lecture.moves, [50, 95, 100])
     print(
         f"All answers to a move: median {median:.0f} ms, 95th percentile {high:.0f} ms, worst "
-        f"{worst:.0f} ms ({len(lecture.moves) / seconds:.0f} moves a second)"
+        f"{worst:.0f} ms ({len(lecture.moves):,} moves)"
     )
     print(f"Errors: {dict(Counter(lecture.errors)) or 'none'}")
     if lecture.hog:
@@ -193,14 +209,23 @@ def main() -> None:
         "--hog", action="store_true", help="Add a client with the heaviest request."
     )
     parser.add_argument("--apart", action="store_true", help="Send each request alone, in turn.")
+    parser.add_argument("--remember", action="store_true", help="Keep answers, as the page does.")
+    parser.add_argument("--lasso", type=float, default=0.5, help="The share that uses the lasso.")
     options = parser.parse_args()
-    if not (1 <= options.students <= 2000 and 2 <= options.seconds <= 3600):
-        parser.error("Choose 1 to 2,000 students, and 2 to 3,600 seconds.")
+    if not (1 <= options.students <= 2000 and _ARRIVING < options.seconds <= 3600):
+        parser.error("Choose 1 to 2,000 students, and 11 to 3,600 seconds.")
     print(machine("fastapi", "uvicorn", "httpx"))
     with serving(*(["--workers", options.workers] if options.workers else [])) as (address, server):
         gc.freeze()
         before, start = time.process_time(), time.monotonic() + 1
-        lecture = Lecture(address, start, start + options.seconds, batched=not options.apart)
+        lecture = Lecture(
+            address,
+            start,
+            start + options.seconds,
+            not options.apart,
+            options.remember,
+            options.lasso,
+        )
         started = processor_seconds(server.pid)
         hold(lecture, server.pid, options.students, options.hog)
         report(lecture, processor_seconds(server.pid) - started, time.process_time() - before)

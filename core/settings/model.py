@@ -234,7 +234,7 @@ class Model(Block):
     @model_validator(mode="after")
     def _settings_have_meaning(self) -> Self:
         kind = KINDS[self.kind]
-        for name in sorted(self.model_fields_set - {"kind"}):
+        for name in sorted(self.model_fields_set.difference(kind.settings, ["kind"])):
             field = Model.model_fields[name]
             public = field.alias or name
             if public not in kind.settings and getattr(self, name) != field.default:

@@ -1,6 +1,6 @@
-"""Least squares and ridge, by orthogonal factorisations.
+"""Least squares, by orthogonal factorisations.
 
-Each function minimises ½‖b − Aβ‖² + l2/2 ‖β‖² for many sets and targets at once. `columns` holds
+Each function minimises ½‖b − Aβ‖² for many sets and targets at once. `columns` holds
 A as (sets, columns, rows) and `targets` holds b as (sets, targets, rows).
 """
 
@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import blas, lapack
 
 from core.arrays import Bools, Floats, Ints
 from core.solvers.triangular import back_substitute, triangularize
@@ -47,7 +48,7 @@ class Factored:
             steps, pivots = self.staircase[sets, :width], self.pivots[sets, :width]
             if metric is None:
                 rank = pivots.sum(axis=1).max()
-                best = _dual(steps[..., :rank], self.targets[sets, :, :rank], 0.0)
+                best = least_norm(steps[..., :rank], self.targets[sets, :, :rank], 0.0)
             else:
                 best = _smallest(steps, pivots, beta[sets, :, v, :width], metric[sets, :width])
             beta[sets, :, v, :width] = best
@@ -66,6 +67,15 @@ class Factored:
         inverse = back_substitute(self.staircase, self.pivots, units, np.array([width]))
         return kept, units, inverse[:, :, 0]
 
+    def noise_gain(self, probes: Floats, widths: Ints) -> Floats:
+        """(sets, widths): Σ (βᵀ probe)² over the probes and over b = each unit vector.
+
+        The columns must be independent. Each further one adds one more orthonormal term's share.
+        """
+        terms = self.orthonormal()[2] @ probes
+        gain: Floats = np.vecdot(terms, terms) @ (np.arange(terms.shape[1])[:, None] < widths)
+        return gain
+
     def combination(self, s: int, column: int) -> Floats:
         """The weights of earlier columns that make up a dependent column of set s."""
         steps, pivots = self.staircase[s : s + 1], self.pivots[s : s + 1]
@@ -80,56 +90,19 @@ def factor(columns: Floats, targets: Floats, tolerance: float = DEPENDENT) -> Fa
     return Factored(problems[:, :width].copy(), pivots, problems[:, width:].copy())
 
 
-def ridge(columns: Floats, targets: Floats, widths: Ints, l2: float) -> Floats:
-    """(sets, targets, widths, columns), for one strength of the penalty."""
+def least_norm(columns: Floats, targets: Floats, l2: float) -> Floats:
+    """β = Aᵀ(AAᵀ + l2)⁻¹b, as (sets, targets, columns). With l2 = 0 it is the shortest exact fit.
+
+    With √l2·I stacked on Aᵀ and factored as QR, β is the lower part of QR⁻ᵀb.
+    """
     sets, width, rows = columns.shape
-    beta = np.zeros((sets, targets.shape[1], len(widths), width))
-    wide = widths > max(1.25 * rows, 64)
-    if not wide.all():
-        # Ridge is least squares with an extra row for each column, which asks its weight to be 0.
-        top = widths[~wide].max()
-        extra = np.broadcast_to(np.sqrt(l2) * np.eye(top), (sets, top, top))
-        zeros = np.zeros((*targets.shape[:2], top))
-        tall = factor(np.dstack([columns[:, :top], extra]), np.dstack([targets, zeros]), 0.0)
-        beta[:, :, ~wide, :top] = tall.solve(widths[~wide])
-    if wide.any():
-        if l2 < 1e-6 * np.vecdot(columns, columns).max():
-            # So weak a penalty would magnify the round-off in rows that repeat each other.
-            steps = factor(columns, targets)
-            columns, targets = steps.staircase, steps.targets
-        for v in np.flatnonzero(wide):
-            beta[:, :, v, : widths[v]] = _dual(columns[:, : widths[v]], targets, l2)
-    return beta
-
-
-def ridge_path(columns: Floats, targets: Floats, l2: Floats) -> Floats:
-    """(sets, targets, strengths, columns). With A = USVᵀ, β = V · S/(S² + l2) · Uᵀb."""
-    sizes = np.sqrt(np.vecdot(columns, columns))
-    if (
-        len(l2) < 3
-        or not columns.size
-        or sizes.max() > 1e4 * sizes.min(where=sizes > 0, initial=1e300)
-    ):
-        # An SVD is accurate only beside its largest column, and would lose much smaller ones.
-        whole = np.array([columns.shape[1]])
-        return np.concatenate([ridge(columns, targets, whole, one) for one in l2], axis=2)
-    v, s, u = np.linalg.svd(columns, full_matrices=False)
-    s[s < 1e-15 * s[:, :1]] = 0
-    shrink = s[:, None] / (s[:, None] ** 2 + l2[:, None])
-    rotated = (targets @ u.mT)[:, :, None] * shrink[:, None]
-    beta: Floats = rotated.reshape(len(s), -1, s.shape[1]) @ (v * (sizes > 0)[..., None]).mT
-    return beta.reshape(*rotated.shape[:3], -1)
-
-
-def _dual(steps: Floats, targets: Floats, l2: float) -> Floats:
-    """β = Aᵀ(AAᵀ + l2)⁻¹b, through the QR factorisation of Aᵀ. With l2 = 0 it has least norm."""
-    _, width, rows = steps.shape
-    empty = ~steps.any(axis=1)
-    if l2 or empty.any():
-        extra = np.where(empty, 1.0, np.sqrt(l2))[:, None] * np.eye(rows)
-        steps = np.concatenate([steps, extra], axis=1)
-    q, r = np.linalg.qr(steps)
-    beta: Floats = np.linalg.solve(r.mT, targets.mT).mT @ q[:, :width].mT
+    beta = np.zeros((sets, targets.shape[1], width))
+    # With an entry of its own, a row that is all 0 keeps R from being singular.
+    own = np.where(columns.any(axis=1), np.sqrt(l2), 1.0)
+    for s in range(sets if rows else 0):
+        upper, mirrors, blocks, _ = lapack.dtpqrt(0, min(rows, 16), np.diag(own[s]), columns[s])
+        rotated = blas.dtrsm(1.0, upper, targets[s].T, trans_a=True)
+        beta[s] = lapack.dtpmqrt(0, mirrors, blocks, rotated, beta[s].T)[1].T
     return beta
 
 

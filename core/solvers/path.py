@@ -6,14 +6,9 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.compiled import kernel
-from core.solvers.active_set import (
-    new_lasso,
-)
+from core.solvers.active_set import new_lasso
 from core.solvers.crossings import new_trace
-from core.solvers.newton import (
-    UNSOLVED,
-    new_logistic,
-)
+from core.solvers.newton import UNSOLVED, new_logistic
 from core.solvers.screening import new_screen
 from core.solvers.walk import Walker, follow
 

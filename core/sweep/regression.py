@@ -1,6 +1,7 @@
 """Exact regression: least squares, ridge, the lasso and the elastic net, from one summary."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
@@ -8,8 +9,9 @@ from scipy.linalg import lapack
 from core.arrays import Floats, Reals
 from core.models.objective import LARGEST_SCORE
 from core.models.polynomial import Polynomial
-from core.solvers.least_squares import factor, ridge, ridge_path
+from core.solvers.least_squares import factor
 from core.solvers.path import solve_path, trace_events
+from core.solvers.ridge import Spectrum, ridge
 from core.solvers.summary import shorten
 from core.sweep.fits import Stack, Weights
 from core.sweep.linear import LinearFits, Problems
@@ -42,11 +44,19 @@ class RegressionFits(LinearFits):
         residuals -= data.targets[:, :, None]
         self.train_error = np.vecdot(residuals, residuals)
 
+    @cached_property
+    def _spectrum(self) -> Spectrum | None:
+        columns, problems = self.data.columns, self.problems
+        same_columns = (problems.widths == columns.shape[1]).all()
+        return Spectrum.of(columns, problems.lambdas) if same_columns else None
+
     def _ridge(self, targets: Floats) -> Floats:
         columns, widths, lambdas = self.data.columns, self.problems.widths, self.problems.lambdas
-        if (widths == columns.shape[1]).all():
-            return ridge_path(columns, targets, lambdas)
-        return ridge(columns, targets, widths, lambdas[0])
+        if self._spectrum:
+            return self._spectrum.solve(targets)
+        if lambdas.min() == lambdas.max():
+            return ridge(columns, targets, widths, lambdas[0])
+        return np.concatenate([ridge(columns, targets, widths[:1], one) for one in lambdas], axis=2)
 
     def noise_gain(self, x: Floats) -> Floats:
         """ŷ(x) = Σ sᵢ(x) yᵢ, so noise of variance 1 gives it the variance Σ sᵢ(x)².
@@ -54,26 +64,30 @@ class RegressionFits(LinearFits):
         A summary is a rotation of the rows, and rotated noise is still independent. So the sum is
         over the fits to each of the summary's unit targets, and the mean, each with variance 1/n.
         """
-        (sets, width, length), widths = self.data.columns.shape, self.problems.widths
         probes = self.data.design.columns(x)
-        if not self.problems.penalised and self.factored.pivots.all():
-            # Each further column adds the variance of one more orthonormal term.
-            terms = self.factored.orthonormal()[2] @ probes
-            gain = np.vecdot(terms, terms) @ (np.arange(width)[:, None] < widths)
+        if self.problems.penalised and self._spectrum:
+            gain = self._spectrum.noise_gain(probes)
+        elif not self.problems.penalised and self.factored.pivots.all():
+            gain = self.factored.noise_gain(probes, self.problems.widths)
         else:
-            units = np.broadcast_to(np.eye(length), (sets, length, length))
-            if self.problems.penalised:
-                beta = self._ridge(units)
-            else:
-                beta = self.least_squares(factor(self.data.columns, units), widths)
-            if length * widths.sum() > 4 * width**2:
-                probes = shorten(probes, width)
-            gain = np.empty((sets, len(widths)))
-            for v, used in enumerate(widths):
-                responses = (beta[:, :, v, :used] @ probes[:, :used]).reshape(sets, -1)
-                gain[:, v] = np.vecdot(responses, responses)
-        gain /= x.shape[1]
-        return np.asarray((1 + gain) / self.data.summary.rows[:, None])
+            gain = self._gain_by_units(probes)
+        return np.asarray((1 + gain / x.shape[1]) / self.data.summary.rows[:, None])
+
+    def _gain_by_units(self, probes: Floats) -> Floats:
+        columns, widths = self.data.columns, self.problems.widths
+        sets, width, length = columns.shape
+        units = np.broadcast_to(np.eye(length), (sets, length, length))
+        if self.problems.penalised:
+            beta = self._ridge(units)
+        else:
+            beta = self.least_squares(factor(columns, units), widths)
+        if length * widths.sum() > 4 * width**2:
+            probes = shorten(probes, width)
+        gain = np.empty((sets, len(widths)))
+        for v, used in enumerate(widths):
+            responses = (beta[:, :, v, :used] @ probes[:, :used]).reshape(sets, -1)
+            gain[:, v] = np.vecdot(responses, responses)
+        return gain
 
     def condensed(self, x: Floats, f: Floats) -> tuple[Floats, Floats] | None:
         """Every fit is a sum of the constant and the columns, so only those are shortened."""

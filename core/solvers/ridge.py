@@ -1,0 +1,73 @@
+"""Ridge regression: ½‖b − Aβ‖² + l2/2 ‖β‖², for many sets, targets and problems at once.
+
+`columns` holds A as (sets, columns, rows) and `targets` holds b as (sets, targets, rows).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.solvers.least_squares import Factored, factor, least_norm
+
+
+def ridge(columns: Floats, targets: Floats, widths: Ints, l2: float) -> Floats:
+    """(sets, targets, widths, columns), for one strength of the penalty."""
+    sets, width, rows = columns.shape
+    beta = np.zeros((sets, targets.shape[1], len(widths), width))
+    wide = widths > max(1.25 * rows, 64)
+    if not wide.all():
+        top = widths[~wide].max()
+        beta[:, :, ~wide, :top] = _augmented(columns[:, :top], targets, l2).solve(widths[~wide])
+    if wide.any():
+        if l2 < 1e-6 * np.vecdot(columns, columns).max():
+            # So weak a penalty would magnify the round-off in rows that repeat each other.
+            steps = factor(columns, targets)
+            columns, targets = steps.staircase, steps.targets
+        for v in np.flatnonzero(wide):
+            beta[:, :, v, : widths[v]] = least_norm(columns[:, : widths[v]], targets, l2)
+    return beta
+
+
+def _augmented(columns: Floats, targets: Floats, l2: float) -> Factored:
+    """Ridge is least squares with an extra row for each column, which asks its weight to be 0."""
+    sets, width, _ = columns.shape
+    extra = np.broadcast_to(np.sqrt(l2) * np.eye(width), (sets, width, width))
+    zeros = np.zeros((*targets.shape[:2], width))
+    return factor(np.dstack([columns, extra]), np.dstack([targets, zeros]), 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Spectrum:
+    """With A = USVᵀ, every strength has β = V · S/(S² + l2) · Uᵀb."""
+
+    u: Floats
+    """(sets, directions, rows)"""
+    shrink: Floats
+    """(sets, strengths, directions)"""
+    v: Floats
+    """(sets, directions, columns)"""
+
+    @classmethod
+    def of(cls, columns: Floats, l2: Floats) -> "Spectrum | None":
+        """None if it would not pay, or would lose the columns that are far below the largest."""
+        sizes = np.sqrt(np.vecdot(columns, columns))
+        if len(l2) < 3 or not columns.size:
+            return None
+        if sizes.max() > 1e4 * sizes.min(where=sizes > 0, initial=1e300):
+            return None
+        v, s, u = np.linalg.svd(columns, full_matrices=False)
+        s[s < 1e-15 * s[:, :1]] = 0
+        return cls(u, s[:, None] / (s[:, None] ** 2 + l2[:, None]), (v * (sizes > 0)[..., None]).mT)
+
+    def solve(self, targets: Floats) -> Floats:
+        """(sets, targets, strengths, columns)"""
+        rotated = (targets @ self.u.mT)[:, :, None] * self.shrink[:, None]
+        beta: Floats = rotated.reshape(len(rotated), -1, rotated.shape[3]) @ self.v
+        return beta.reshape(*rotated.shape[:3], -1)
+
+    def noise_gain(self, probes: Floats) -> Floats:
+        """(sets, strengths): Σ (βᵀ probe)² over the probes and over b = each unit vector."""
+        along = self.v @ probes
+        gain: Floats = np.vecdot(self.shrink**2, np.vecdot(along, along)[:, None])
+        return gain

@@ -20,6 +20,8 @@ SOLVED, UNSOLVED, SEPARABLE = 0, 1, 2
 # Separable classes have no best fit. Steps end once the losses of all rows add up to this.
 SEPARATED_LOSS = 0.01
 _MOST_STEPS = 200
+# Where only some rows are separable, steps end after this many with a gradient below _FLAT.
+_LONGEST_CRAWL, _FLAT = 3, 1e-7
 # With more active terms than this, new weights cost as much as several steps.
 _MANY_TERMS = 24
 # Where the loss is flatter than this, the end of a search depends on its start.
@@ -140,7 +142,7 @@ def newton(
     Newton steps, which decide where separable classes end up.
     """
     beta, rows, free = lasso.beta, len(fit.y), l1 == 0 and l2 == 0
-    before, stale = np.inf, True
+    before, stale, crawled = np.inf, True, 0
     for _ in range(_MOST_STEPS):
         if free and fit.point[1] * rows < SEPARATED_LOSS:
             return SEPARABLE
@@ -154,10 +156,11 @@ def newton(
         blur = round_off(lasso) + _BLUR
         inside, outside = violations(lasso, candidates, l1, l2, 4 * blur)
         worst = max(inside, outside, abs(excess) - 4 * blur)
-        if worst <= tolerance:
-            # Newton's method ends in a rush. If it still crawls while scores move by whole units,
-            # some rows can be fitted perfectly, and their scores would grow for ever.
-            crawling = free and worst > 0.05 * before and _largest_move(fit) > 0.5
+        # Newton's method ends in a rush. If it still crawls on flat ground while scores move by
+        # whole units, some rows can be fitted perfectly, and their scores would grow for ever.
+        crawling = free and 0.05 * before < worst < _FLAT and _largest_move(fit) > 0.5
+        crawled = crawled + 1 if crawling else 0
+        if worst <= tolerance or crawled == _LONGEST_CRAWL:
             return SEPARABLE if crawling else SOLVED
         # Old weights spare the costliest part of a step, and serve while progress stays fast.
         fast = 0.25 if lasso.active.size[0] > _MANY_TERMS else 0.05

@@ -3,8 +3,15 @@
 import mpmath
 import numpy as np
 import pytest
+from scipy.optimize import linprog
 from sklearn.linear_model import LogisticRegression, lars_path
 
+from core.data.generators import generate
+from core.settings.data import Generated
+from core.settings.model import Model
+from core.solvers.least_squares import least_norm
+from core.sweep.design import Design
+from core.sweep.run import stack_of
 from tests.oracle import (
     awkward_problem,
     best_probabilities,
@@ -251,3 +258,30 @@ def test_an_elastic_net_may_use_far_more_terms_than_there_are_rows():
     beta = fit.standardized_coefficients
     assert np.count_nonzero(beta) > 10 * len(y)
     assert kkt_violation(features(1).fit_transform(x), y + 3 * x[:, 0], beta, 0.05, 0.5) <= 1e-6
+
+
+@pytest.mark.parametrize("condition", [1e3, 1e8, 1e11])
+def test_the_shortest_exact_fit_passes_through_rows_that_are_nearly_alike(condition):
+    rng = np.random.default_rng(0)
+    u, v = (np.linalg.qr(rng.normal(size=(size, 20)))[0] for size in (20, 1200))
+    sizes, y = np.geomspace(1, 1 / condition, 20), rng.normal(size=20)
+    columns, round_off = v * sizes @ u.T, 10 * np.finfo(float).eps * condition
+    beta = least_norm(columns[None], y[None, None], 0.0)[0, 0]
+    np.testing.assert_allclose(beta @ columns, y, atol=round_off)
+    shortest = v @ (y @ u / sizes)
+    assert np.linalg.norm(beta - shortest) < round_off * np.linalg.norm(shortest)
+
+
+@pytest.mark.parametrize("size", [3, 4, 12, 16, 20])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_spline_is_called_separable_when_a_linear_program_can_separate_some_rows(size, seed):
+    data = generate(Generated(function="moons", n=340, seed=seed))
+    model = Model(kind="spline", size=size)
+    design = Design.learn(model, stack_of(data, np.arange(340)))
+    columns = np.vstack([np.ones(340), design.columns(data.x[None])[0]])
+    margins = (columns * (2 * data.y - 1)).T
+    gain = -linprog(-margins.sum(axis=0), -margins, np.zeros(340), bounds=(-1, 1)).fun
+    fit = run("fit", data=inline(data.x, data.y, task="classification"), model=model)
+    assert codes(fit) == ({"separable"} if gain > 1e-3 else set())
+    slope = np.abs(columns @ (data.y - fit.predictions) / 340).max()
+    assert slope < 1e-6 or 340 * fit.metrics.train.log_loss < 0.01

@@ -44,11 +44,15 @@ class Summary:
         return np.sqrt(variance)
 
 
-def summarise(columns: Floats, targets: Floats) -> Summary:
-    """For columns (sets, width, rows) and targets (sets, targets, rows)."""
+def summarise(columns: Floats, targets: Floats, short: bool = True) -> Summary:
+    """For columns (sets, width, rows) and targets (sets, targets, rows).
+
+    Unless `short`, the vectors are only centred. That is quicker where little is done with them.
+    """
     sets, width, rows = columns.shape
     mean, centred = _centre(columns, np.ascontiguousarray(targets))
-    return Summary(width, np.array([float(rows)] * sets), mean, shorten(centred, width))
+    vectors = shorten(centred, width) if short else centred
+    return Summary(width, np.array([float(rows)] * sets), mean, vectors)
 
 
 def merge(parts: Sequence[Summary]) -> Summary:

@@ -11,6 +11,7 @@ from core.messages import Note, listing
 from core.models.scaling import reciprocal
 from core.solvers.least_squares import DEPENDENT, Factored, factor
 from core.solvers.newton import UNSOLVED
+from core.solvers.summary import shorten
 from core.sweep.fits import Fits, Weights
 from core.sweep.summaries import Summarised
 
@@ -94,13 +95,15 @@ class LinearFits(Fits):
             width = min(self.problems.widths.max(), data.plain_width)
             if not 1 < width < data.summary.rows.min():
                 return []
-            factored = factor(data.columns[:, :width], data.targets[:, :0])
+            # What repeats in the data does so in every set, so the first stands for all.
+            columns = shorten(data.columns[:1, :width].copy(), width)
+            factored = factor(columns, columns[:, :0])
         else:
             factored, width = self.factored, self.problems.widths.max()
         pivots = factored.pivots[:, :width]
         if pivots.all():
             return []
-        dependent = ~pivots & (data.reported.scaling.factor[:, :width] != 0)
+        dependent = ~pivots & (data.reported.scaling.factor[: len(pivots), :width] != 0)
         if not dependent.any():
             return []
         s = int(dependent.any(axis=1).argmax())

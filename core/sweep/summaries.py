@@ -154,7 +154,7 @@ def summarised(model: Model, stack: Stack | Merged, penalised: bool) -> Summaris
         return _from_blocks(model, stack, penalised)
     newton = not penalised and _needs_newton(model, stack.inputs, stack.y.shape[2])
     shape = (model.kind, model.degree, model.size, model.seed, *model.terms)
-    key = (shape, model.center, model.standardize, newton)
+    key = (shape, model.center, model.standardize, penalised)
     if key not in stack.memo:
         basis, seen = learn_basis(model, stack, newton), None
         if newton and isinstance(basis, Polynomial):
@@ -166,7 +166,8 @@ def summarised(model: Model, stack: Stack | Merged, penalised: bool) -> Summaris
             and len(stack.y) * stack.y.shape[2] * basis.width <= 2 * PIECE
         ):
             made = basis.columns(stack.x)
-            stack.memo[key] = Summarised(exact, basis, summarise(made, stack.y), seen, made)
+            summary = summarise(made, stack.y, short=not penalised)
+            stack.memo[key] = Summarised(exact, basis, summary, seen, made)
         else:
             stack.memo[key] = Summarised(exact, basis, _in_pieces(basis, stack.x, stack.y), seen)
     found: Summarised = stack.memo[key]

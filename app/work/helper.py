@@ -5,7 +5,7 @@ import multiprocessing
 import os
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
@@ -16,6 +16,8 @@ from app.work.helper_process import serve
 from app.work.job import Interrupted, Job
 from core.progress import Listener
 
+NICEST = 19
+"""A helper this nice runs only on a core that would otherwise be idle."""
 # A job that must end, and reaches no checkpoint for this long, is killed with its process.
 _SILENCE = 2.0
 # At the lowest priority, a busy server would never let a helper finish its imports.
@@ -80,6 +82,10 @@ class Helper:
         if self.process and self.process.pid and hasattr(os, "setpriority"):  # not on Windows
             ours = os.getpriority(os.PRIO_PROCESS, 0)
             os.setpriority(os.PRIO_PROCESS, self.process.pid, ours + by)
+            # However nice it is, Linux counts its core as busy, and queues workers on another.
+            if by == NICEST and hasattr(os, "SCHED_IDLE"):
+                with suppress(OSError):  # Some sandboxes forbid it.
+                    os.sched_setscheduler(self.process.pid, os.SCHED_IDLE, os.sched_param(0))
 
     def _next_message(self, listener: Listener) -> Response | tuple[str, float | None]:
         try:

@@ -14,7 +14,7 @@ from fastapi import Response
 from app.config import Config
 from app.errors import busy
 from app.store import Store
-from app.work.helper import Helper
+from app.work.helper import NICEST, Helper
 from app.work.job import Interrupted, attempt
 from app.work.ticket import Ticket
 from core.limits import LIMITS
@@ -42,7 +42,7 @@ RULES = (
     # With two threads, one job that waits for the database does not stop the lane.
     Rules(allowed=0.05, patience=0.5, places=500, retry_after=1, threads=2),
     Rules(allowed=2, patience=10, places=50, retry_after=2, niceness=5),
-    Rules(allowed=math.inf, patience=4 * LIMITS.seconds, places=6, retry_after=10, niceness=10),
+    Rules(allowed=math.inf, patience=4 * LIMITS.seconds, places=6, retry_after=10, niceness=NICEST),
 )
 # A helper takes seconds to start. Jobs shorter than this run in a thread until it has.
 _NOT_WORTH_WAITING = 0.5

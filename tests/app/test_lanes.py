@@ -111,7 +111,9 @@ async def test_a_job_runs_where_its_claims_add_up_to(app, lanes):
     assert [medium, long] == [lane.helper.process.pid for lane in lanes.all[2:]]
     assert await Call(app, claims=[0.03, 0.03]).pid() == medium
     assert await Call(app, claims=[1.5, 1.5]).pid() == long
-    assert os.getpriority(os.PRIO_PROCESS, long) == min(os.nice(0) + 10, 19)
+    assert os.getpriority(os.PRIO_PROCESS, long) == 19
+    if hasattr(os, "SCHED_IDLE"):
+        assert os.sched_getscheduler(long) == os.SCHED_IDLE
 
 
 @in_a_loop

@@ -49,6 +49,8 @@ class Answer(Response):
         if answer and self._streaming:
             await send({"type": "http.response.body", "body": _last_line(answer)})
         elif answer:
+            if request.app.state.lanes.lets_go():
+                answer.headers["connection"] = "close"
             await answer(scope, receive, send)
 
     async def _work(self, lanes: Lanes) -> Response:

@@ -6,6 +6,7 @@ work than its lane allows, or simply takes too long, it is dropped and begun aga
 
 import asyncio
 import math
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -46,6 +47,8 @@ RULES = (
 )
 # A helper takes seconds to start. Jobs shorter than this run in a thread until it has.
 _NOT_WORTH_WAITING = 0.5
+# With this many jobs in its first lane a worker is behind, and lets a client go every so often.
+_BEHIND, _LET_GO_EVERY = 6, 0.2
 
 
 class Lane:
@@ -95,6 +98,7 @@ class Lane:
 class Lanes:
     def __init__(self, store: Store, rules: tuple[Rules, ...] = RULES) -> None:
         self.all = [Lane(each, store) for each in rules]
+        self._last_let_go = -math.inf
 
     def use_helpers(self, config: Config) -> None:
         """A server calls this. Until then every lane runs its jobs in this process."""
@@ -114,6 +118,17 @@ class Lanes:
             "folds or values, or a simpler model, or try again when the server is less busy.",
             code="too_much_work",
         )
+
+    def lets_go(self) -> bool:
+        """Whether to close a client's connection after its answer.
+
+        A connection stays with one worker, however busy. A new one goes to whichever is free.
+        """
+        now = time.monotonic()
+        if self.all[0].taken < _BEHIND or now < self._last_let_go + _LET_GO_EVERY:
+            return False
+        self._last_let_go = now
+        return True
 
     def close(self) -> None:
         for lane in self.all:

@@ -117,6 +117,18 @@ async def test_a_job_runs_where_its_claims_add_up_to(app, lanes):
 
 
 @in_a_loop
+async def test_only_a_worker_that_is_behind_lets_a_few_clients_go(app, monkeypatch):
+    async def closed(count):
+        calls = [Call(app) for _ in range(count)]
+        assert [(await call.result())[0] for call in calls] == [200] * count
+        return sum((b"connection", b"close") in call.messages[0]["headers"] for call in calls)
+
+    monkeypatch.setattr("app.work.lanes._LET_GO_EVERY", 1e6)
+    assert await closed(3) == 0
+    assert await closed(40) == 1
+
+
+@in_a_loop
 async def test_a_full_lane_says_come_back_and_holds_up_no_other(app, lanes, tmp_path):
     gate, slowest = tmp_path / "gate", lanes.all[-1]
     held = [Call(app, claims=LONG, until=gate) for _ in range(slowest.rules.places)]

@@ -1,6 +1,5 @@
 """The checks and notes that every experiment on data shares."""
 
-import math
 from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec, TypeVar
@@ -9,10 +8,11 @@ import numpy as np
 from pydantic import ValidationError
 
 from core.arrays import Floats, Ints
+from core.compiled import kernel
 from core.data.dataset import Dataset
 from core.limits import LIMITS
 from core.messages import Note, Refusal, counted
-from core.models.scaling import ROUND_OFF
+from core.models.scaling import ROUND_OFF, mean_of
 from core.progress import claim
 from core.sweep.fits import Weights
 
@@ -68,12 +68,18 @@ def is_constant(y: Floats) -> bool:
     return bool(high - low <= 2 * ROUND_OFF * max(abs(low), abs(high)))
 
 
+@kernel("f8[::1](f8[:, :])")
 def standard_error(values: Floats) -> Floats:
-    """Of the mean over the first axis. `hypot` sums squares that would overflow."""
-    count = len(values)
-    deviations = values - np.add.reduce(values) / count
-    error: Floats = np.hypot.reduce(deviations) / math.sqrt(count * (count - 1))
-    return error
+    """Of each column's mean. Deviations are scaled first, since their squares could overflow."""
+    count, errors = len(values), np.empty(values.shape[1])
+    for j in range(len(errors)):
+        mean, largest, total = mean_of(values[:, j]), 1e-300, 0.0
+        for i in range(count):
+            largest = max(largest, abs(values[i, j] - mean))
+        for i in range(count):
+            total += ((values[i, j] - mean) / largest) ** 2
+        errors[j] = largest * np.sqrt(total / (count * (count - 1)))
+    return errors
 
 
 def check_defined(values: Floats) -> None:

@@ -10,9 +10,11 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from core.arrays import Bools, Floats
+from core.compiled import kernel
 from core.experiments.common import standard_error
 from core.experiments.resampling import Predictions
 from core.messages import Refusal
+from core.solvers.vectors import add_scaled, dot
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,35 +37,66 @@ class Decomposition:
 
 
 def against_truth(found: Predictions, noise: float) -> Decomposition:
-    """The predictions are overwritten at the points where the truth f is given."""
-    f = found.aim
-    assert f is not None
-    misses = found.fits[..., : len(f)]
-    misses -= f
-    median_error = _median(_mean_product(misses, misses)) + noise
-    from_noise = np.zeros((1, 1))
+    """At the first points, where the truth f is given."""
+    assert found.aim is not None
+    f, fits, from_noise = found.aim.copy(), found.fits, np.zeros((1, 1))
+    median_error = _median(_mean_squared_misses(fits, f)) + noise
     if found.noiseless is not None and found.noise_gain is not None:
         # A fit that is linear in y averages, over the noise, to its fit of f. Only x is left to
         # average over.
-        misses, from_noise = found.noiseless[..., : len(f)] - f, noise * found.noise_gain
-    count, bias = len(misses), misses.sum(axis=0) / len(misses)
-    if count == 1:
-        exact = np.zeros(len(bias))
-        return Decomposition(_mean_product(bias, bias), from_noise[0], median_error, exact, exact)
-    deviations = np.subtract(misses, bias, out=misses)
-    spreads = _mean_product(deviations, deviations) * count / (count - 1)
-    # The average of `count` fits still wobbles, which adds variance/count to its squared miss.
-    bias2 = _mean_product(bias, bias) - spreads.sum(axis=0) / count**2
-    # What each training set contributes to that estimate, for its jackknife error.
-    influence = 2 * (_mean_product(deviations, bias) - spreads / count)
+        fits, from_noise = found.noiseless, noise * found.noise_gain
+    bias2, spreads, influence = _about_their_average(fits, f)
+    if len(fits) == 1:
+        exact = np.zeros(len(bias2))
+        return Decomposition(bias2, from_noise[0], median_error, exact, exact)
     variances = spreads + from_noise
     return Decomposition(
         np.maximum(bias2, 0),
-        variances.sum(axis=0) / count,
+        variances.sum(axis=0) / len(fits),
         median_error,
         standard_error(influence),
         standard_error(variances),
     )
+
+
+@kernel("f8[:, ::1](f8[:, :, ::1], f8[::1])")
+def _mean_squared_misses(fits: Floats, f: Floats) -> Floats:
+    errors = np.empty((len(fits), fits.shape[1]))
+    for s in range(len(fits)):
+        for v in range(fits.shape[1]):
+            total = 0.0
+            for i in range(len(f)):
+                total += (fits[s, v, i] - f[i]) ** 2
+            errors[s, v] = total / len(f)
+    return errors
+
+
+@kernel("Tuple((f8[::1], f8[:, ::1], f8[:, ::1]))(f8[:, :, ::1], f8[::1])")
+def _about_their_average(fits: Floats, f: Floats) -> tuple[Floats, Floats, Floats]:
+    """Bias² for each value. Then for each set and value: its estimate of the variance, and what
+    it contributes to that of bias², from which the jackknife error follows."""
+    (sets, values, _), points = fits.shape, len(f)
+    bias2, spreads, influence = np.empty(values), np.empty((sets, values)), np.empty((sets, values))
+    average, bias = np.zeros((values, points)), np.empty((values, points))
+    for s in range(sets):
+        for v in range(values):
+            add_scaled(average[v], 1 / sets, fits[s, v])
+    for v in range(values):
+        for i in range(points):
+            bias[v, i] = average[v, i] - f[i]
+        bias2[v] = dot(bias[v], bias[v]) / points
+    for s in range(sets):
+        for v in range(values):
+            square = along = 0.0
+            for i in range(points):
+                deviation = fits[s, v, i] - average[v, i]
+                square += deviation * deviation
+                along += deviation * bias[v, i]
+            spreads[s, v] = square / points * sets / max(sets - 1, 1)
+            influence[s, v] = 2 * (along / points - spreads[s, v] / sets)
+            # The average of so few fits still wobbles, which adds variance/sets to its miss.
+            bias2[v] -= spreads[s, v] / sets**2
+    return bias2, spreads, influence
 
 
 def out_of_sample(found: Predictions, y: Floats, missed: Bools) -> Decomposition:
@@ -105,9 +138,3 @@ def _median(errors: Floats) -> Floats:
     errors.sort(axis=0)
     middle: Floats = errors[(len(errors) - 1) // 2] / 2 + errors[len(errors) // 2] / 2
     return middle
-
-
-def _mean_product(a: Floats, b: Floats) -> Floats:
-    """The mean over the points."""
-    product: Floats = np.vecdot(a, b) / a.shape[-1]
-    return product

@@ -2,23 +2,20 @@
 
 from typing import Annotated, Any
 
-from pydantic import PlainSerializer, Tag
+from pydantic import PlainSerializer
 
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
 from core.experiments.goal import descent_notes
 from core.messages import Note
-from core.settings.evaluation import NUMBER_OR_MODEL, Axis, Sweep
+from core.settings.evaluation import Axis, Sweep
 from core.settings.fields import Result, Task
 from core.settings.model import Model
 from core.sweep.plan import Plan, label, parameter_count
 
 # A model comes back as it was given, without the defaults that it left out.
 _AsGiven = PlainSerializer(lambda model: model.model_dump(exclude_unset=True), dict[str, Any])
-SweptValue = Annotated[
-    Annotated[int | float, Tag("number")] | Annotated[Model, _AsGiven, Tag("object")],
-    NUMBER_OR_MODEL,
-]
+SweptValue = int | float | Annotated[Model, _AsGiven]
 
 
 class Swept(Result):

@@ -12,6 +12,7 @@ from core.arrays import Ints
 from core.models.inputs import Inputs
 
 
+@lru_cache(maxsize=256)
 def term_count(inputs: Inputs, degree: int) -> int:
     """The number of terms, without the intercept. Indicators appear once, unmultiplied."""
     curved = len(inputs) - countOf(map(attrgetter("type"), inputs), "indicator")

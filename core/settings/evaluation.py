@@ -11,10 +11,9 @@ from core.settings.fields import Block, Number, seed_setting, setting
 from core.settings.model import Model
 
 Axis = Literal["degree", "size", "lambda", "l1_ratio", "epochs", "dropout", "n", "model"]
-NUMBER_OR_MODEL = Discriminator(lambda v: "object" if type(v) in (dict, Model) else "number")
 Value = Annotated[
     Annotated[int | Number, Tag("number")] | Annotated[Model, Tag("object")],
-    NUMBER_OR_MODEL,
+    Discriminator(lambda v: "object" if type(v) in (dict, Model) else "number"),
 ]
 _FoldNumbers = Annotated[list[Annotated[int, Field(ge=-(2**31), le=2**31)]], Field(fail_fast=True)]
 Folds = int | Literal["loo", "holdout"] | _FoldNumbers | None

@@ -4,6 +4,8 @@ The constants are seconds on one ordinary core. `benchmarks/survey.py` compares 
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from core.limits import LIMITS
 from core.messages import Refusal
@@ -93,33 +95,54 @@ def _cost(
         width = len(inputs) if model.kind == "network" else p
         seconds = descent_seconds(model, task, n, width, values if together else 1)
         return Cost(n * width * column, seconds, predicting + p * 1e-9 * values, n + values * p)
+    solver = _Solver(task, model.lam > 0, model.alpha, (model.degree or 0) > 5)
+    reading, solving = _exact(solver, n, p, values, tuple(widths))
+    reading += n * p * column + n * len(inputs) * 3e-9
+    return Cost(reading, solving, predicting, values * (p + min(n, p + 1)) + n)
+
+
+class _Solver(NamedTuple):
+    """All that an exact fit's time depends on, beside its sizes."""
+
+    task: Task
+    penalised: bool
+    alpha: float
+    high_powers: bool
+
+
+@lru_cache(maxsize=1024)
+def _exact(
+    solver: _Solver, n: int, p: int, values: int, widths: tuple[int, ...]
+) -> tuple[float, float]:
+    """Reading the columns, once they are built, and solving."""
     r = min(n, p + 1)
-    reading = 2e-6 + n * p * (column + 2e-9) + n * len(inputs) * 3e-9
+    reading = 2e-6 + n * p * 2e-9
     reading += n * p * p * (1e-10 if n * p * p > 1e6 else 3e-10) if n > p else 0
-    solving = sum(_solving(model, task, n, w, r, 1, w < p) for w in widths)
-    solving = solving or _solving(model, task, n, p, r, values, False)
-    if model.lam == 0 or model.alpha == 0:
-        reading += p * r * r * (1e-9 if model.lam or p >= n else 1e-11)
-    return Cost(reading, solving + n * 2e-9, predicting, values * (p + r) + n)
+    solving = sum(_solving(solver, n, w, r, 1, w < p) for w in widths)
+    solving = solving or _solving(solver, n, p, r, values, False)
+    if not solver.penalised or solver.alpha == 0:
+        reading += p * r * r * (1e-9 if solver.penalised or p >= n else 1e-11)
+    return reading, solving + n * 2e-9
 
 
-def _solving(model: Model, task: Task, n: int, p: int, r: int, values: int, warm: bool) -> float:
-    sparse = model.lam > 0 and model.alpha > 0
-    k = min(p, n / max(model.alpha, 0.1) ** 0.5 if sparse else n)
+def _solving(solver: _Solver, n: int, p: int, r: int, values: int, warm: bool) -> float:
+    task, penalised, alpha, high_powers = solver
+    sparse = penalised and alpha > 0
+    k = min(p, n / max(alpha, 0.1) ** 0.5 if sparse else n)
     if task == "classification":
         near_separable = 20 * p > n
         steps: float = (4 if warm or not sparse else 10) + 2 * values
-        steps = steps if model.lam else 18 if near_separable else 8
+        steps = steps if penalised else 18 if near_separable else 8
         # A high power gives far rows great leverage, and Newton's steps must often be halved.
-        steps *= 4 if not model.lam and (model.degree or 0) > 5 and p > 25 else 1
-        active = min(k, n / 2) if model.lam and model.alpha == 1 else k
+        steps *= 4 if not penalised and high_powers and p > 25 else 1
+        active = min(k, n / 2) if penalised and alpha == 1 else k
         return steps * (2e-6 + n * (5e-9 + p * 1e-9 + active**2 * 5e-11) + active**3 * 1e-10)
     if not sparse:
         return values * (2e-8 + p * r * (3e-10 if p < n else 1e-10 * r))
     steps = 2 * values + (2 if warm else 3 * min(k, 30) + k / 4)
     return (
         steps * (2e-7 + (min(p, 2 * k) + p / 8) * r * 1.5e-10)
-        + (model.alpha < 1) * (values + 5) * k**3 * 7e-12
+        + (alpha < 1) * (values + 5) * k**3 * 7e-12
     )
 
 

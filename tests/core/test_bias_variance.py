@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 from scipy.special import expit
+from scipy.stats import sem
 from sklearn.linear_model import LassoLars, LinearRegression, LogisticRegression, Ridge
 
 from core.data.generators import generate
+from core.experiments.common import standard_error
 from core.settings.data import Generated
 from tests.oracle import features, inline, run
 
@@ -162,3 +164,10 @@ def test_the_picture_holds_the_fits_behind_the_numbers():
 
 def test_round_off_does_not_choose_the_best_value():
     assert run("biasvar", data={"function": "cubic", "noise": 0}).best_index == 3
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1, 1e200])
+def test_a_standard_error_holds_where_its_squares_would_not(unit):
+    values = np.random.default_rng(0).normal(3, 1, (20, 4))
+    np.testing.assert_allclose(standard_error(values * unit) / unit, sem(values), rtol=1e-12)
+    assert standard_error(np.zeros((3, 1))) == 0

@@ -15,7 +15,7 @@ from core.settings.model import Model
 _FARTHEST = 1e30
 # Columns are of order 1. One that varies less than this is round-off or a bump's far tail.
 _NEGLIGIBLE = 1e-9
-_PIECE = 2**20
+_PIECE, _FEW_ROWS = 2**20, 50
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,8 @@ def quantiles(z: Floats, shares: Floats) -> Floats:
 def _flat(expansion: Expansion, z: Floats, width: int) -> Bools:
     """Which columns (sets, columns) barely vary in training. Scaling would make them a signal."""
     sets, _, rows = z.shape
-    pieces = min(rows, 1 + sets * width * rows // _PIECE)
+    # A few rows are nearly always enough to show that every column varies.
+    pieces = min(rows, max(1 + sets * width * rows // _PIECE, min(rows // _FEW_ROWS, 8)))
     low, high = np.array(np.inf), np.array(-np.inf)
     for first in range(pieces):
         columns = expansion.columns(np.ascontiguousarray(z[..., first::pieces]))

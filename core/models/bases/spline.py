@@ -35,24 +35,27 @@ def _fill(splines: Floats, z: Floats, knots: Floats, degree: int) -> None:
     w[j] = (u − t[j])/(t[j + d] − t[j]), for knots t
     """
     size = splines.shape[1]
-    b = np.empty(4)
+    b, per_length = np.empty(4), np.empty((4, knots.shape[1]))
     for s in range(len(z)):
         t = knots[s]
         if t[0] == t[-1]:
             continue
+        for d in range(1, degree + 1):
+            for j in range(d, len(t)):
+                per_length[d, j] = 1 / (t[j] - t[j - d])
         for i in range(z.shape[1]):
             u = z[s, i]
             if size > 3:
                 u = min(max(u, t[0]), t[-1])
             piece = degree
-            while piece < size and u >= t[piece + 1]:
-                piece += 1
+            for j in range(degree + 1, size + 1):
+                piece += u >= t[j]
             b[0] = 1.0
             for d in range(1, degree + 1):
                 carried = 0.0
                 for k in range(d):
                     left, right = t[piece + 1 + k - d], t[piece + 1 + k]
-                    share = b[k] / (right - left)
+                    share = b[k] * per_length[d, piece + 1 + k]
                     b[k] = carried + (right - u) * share
                     carried = (u - left) * share
                 b[d] = carried

@@ -15,7 +15,7 @@ def ridge(columns: Floats, targets: Floats, widths: Ints, l2: float) -> Floats:
     """(sets, targets, widths, columns), for one strength of the penalty."""
     sets, width, rows = columns.shape
     beta = np.zeros((sets, targets.shape[1], len(widths), width))
-    wide = widths > max(1.25 * rows, 64)
+    wide = widths > widest(rows)
     if not wide.all():
         top = widths[~wide].max()
         beta[:, :, ~wide, :top] = _augmented(columns[:, :top], targets, l2).solve(widths[~wide])
@@ -27,6 +27,28 @@ def ridge(columns: Floats, targets: Floats, widths: Ints, l2: float) -> Floats:
         for v in np.flatnonzero(wide):
             beta[:, :, v, : widths[v]] = least_norm(columns[:, : widths[v]], targets, l2)
     return beta
+
+
+def widest(rows: int) -> float:
+    """Beyond this many columns, it is quicker to solve for a weight on each row."""
+    return max(1.25 * rows, 64)
+
+
+def nested_gain(columns: Floats, probes: Floats, widths: Ints, l2: float) -> Floats:
+    """(sets, widths): Σ (βᵀ probe)² over the probes and over b = each unit vector.
+
+    With QR from the extra rows, βᵀ probe = bᵀQR⁻ᵀ probe, and each column adds one product to that.
+    """
+    sets, _, rows = columns.shape
+    factored = _augmented(columns, np.broadcast_to(np.eye(rows), (sets, rows, rows)), l2)
+    terms = factored.orthonormal()[2] @ probes
+    responses, gain = np.zeros((sets, rows, probes.shape[2])), np.empty((sets, len(widths)))
+    done = 0
+    for v in np.argsort(widths):
+        more, done = slice(done, widths[v]), widths[v]
+        responses += factored.targets[..., more] @ terms[:, more]
+        gain[:, v] = np.vecdot(responses, responses).sum(axis=1)
+    return gain
 
 
 def _augmented(columns: Floats, targets: Floats, l2: float) -> Factored:

@@ -11,7 +11,7 @@ from core.models.objective import LARGEST_SCORE
 from core.models.polynomial import Polynomial
 from core.solvers.least_squares import factor
 from core.solvers.path import solve_path, trace_events
-from core.solvers.ridge import Spectrum, ridge
+from core.solvers.ridge import Spectrum, nested_gain, ridge, widest
 from core.solvers.summary import shorten
 from core.sweep.fits import Stack, Weights
 from core.sweep.linear import LinearFits, Problems
@@ -64,11 +64,15 @@ class RegressionFits(LinearFits):
         A summary is a rotation of the rows, and rotated noise is still independent. So the sum is
         over the fits to each of the summary's unit targets, and the mean, each with variance 1/n.
         """
-        probes = self.data.design.columns(x)
-        if self.problems.penalised and self._spectrum:
+        probes, problems = self.data.design.columns(x), self.problems
+        _, width, length = self.data.columns.shape
+        if problems.penalised and self._spectrum:
             gain = self._spectrum.noise_gain(probes)
-        elif not self.problems.penalised and self.factored.pivots.all():
-            gain = self.factored.noise_gain(probes, self.problems.widths)
+        elif not problems.penalised and self.factored.pivots.all():
+            gain = self.factored.noise_gain(probes, problems.widths)
+        elif problems.penalised and not np.ptp(problems.lambdas) and width <= widest(length):
+            short = shorten(probes, width)
+            gain = nested_gain(self.data.columns, short, problems.widths, problems.lambdas[0])
         else:
             gain = self._gain_by_units(probes)
         return np.asarray((1 + gain / x.shape[1]) / self.data.summary.rows[:, None])

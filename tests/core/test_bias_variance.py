@@ -171,3 +171,21 @@ def test_a_standard_error_holds_where_its_squares_would_not(unit):
     values = np.random.default_rng(0).normal(3, 1, (20, 4))
     np.testing.assert_allclose(standard_error(values * unit) / unit, sem(values), rtol=1e-12)
     assert standard_error(np.zeros((3, 1))) == 0
+
+
+@pytest.mark.parametrize("lam", [1e-9, 1e-3, 5])
+@pytest.mark.parametrize("rows", [8, 40])
+def test_ridge_variance_over_the_degree_is_that_of_its_smoother_matrix(lam, rows):
+    degrees, x = [9, 1, 4, 14], np.linspace(-1, 1, rows)[:, None]
+    parts = run(
+        "biasvar",
+        data={"n": rows},
+        model={"penalty": "ridge", "lambda": lam},
+        sweep={"values": degrees},
+        predict_at=AT.tolist(),
+    )
+    for degree, variance in zip(degrees, parts.variance, strict=True):
+        columns = features(degree).fit(x)
+        units = Ridge(rows * lam, solver="svd").fit(columns.transform(x), np.eye(rows))
+        smoother = units.predict(columns.transform(AT[:, None]))
+        assert variance == pytest.approx(0.09 * np.sum(smoother**2) / len(AT), rel=1e-7)

@@ -91,9 +91,9 @@ class Study:
         """The default number of resamples. It depends on sizes only, never on the clock."""
         usual = self._seconds(plan, _USUAL_RESAMPLES, len(self.x))
         fewest = self._seconds(plan, _FEWEST_RESAMPLES, len(self.x))
-        share = (max(seconds, 1.5 * fewest if self.noise is None else 0) - fewest) / (
-            usual - fewest
-        )
+        # A long table is read once for all its resamples, so further ones cost little.
+        seconds = max(seconds, 1.4 * fewest) if self.noise is None else seconds
+        share = (seconds - fewest) / (usual - fewest)
         count = _FEWEST_RESAMPLES + min(max(share, 0), 1) * (_USUAL_RESAMPLES - _FEWEST_RESAMPLES)
         return int(count) // 10 * 10
 

@@ -1,5 +1,6 @@
 """The values that a sweep takes when none are given."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -27,8 +28,13 @@ from core.sweep.run import stack_of
 from core.sweep.summaries import summarised
 
 _HIGHEST_DEGREE = 15
-# A default grid stops where fitting all its values to one training set would take this long.
-_PATIENCE = 0.1
+# A default grid should take about this many seconds on a classroom's rows, and longer in
+# proportion on more. But it is never given more than _LONGEST for one training set.
+_PATIENCE, _CLASSROOM, _LONGEST = 0.2, 500, 0.1
+_USUAL_FOLDS, _FEW_RESAMPLES = 10, 25
+# Sizes as multiples of the rows: past the peak where the two are equal, for double descent.
+_AROUND_THE_PEAK = [0.03, 0.1, 0.2, 0.3, 0.45, 0.6, 0.75, 0.9, 1, 1.1, 1.3, 1.6, 2, 3, 5, 10]
+_COARSELY_AROUND = [0.03, 0.1, 0.3, 0.6, 0.85, 1, 1.2, 2, 5]
 
 
 def plan_sweep(
@@ -45,27 +51,18 @@ def plan_sweep(
     if sweep.values:
         most = LIMITS.rows if fresh and data.truth else size
         return Plan(model, over, checked_values(over, sweep.values, data, most))
-    values: list[Any]
     if over == "lambda":
-        count = 12 if model.descent else 30 if fresh else 100
-        values = lambda_grid(model, stack_of(data, rows), count).tolist()
-    elif over in ("degree", "size"):
-        values = _affordable(model, over, data, size)
-    elif over == "model":
+        count = 12 if model.descent else 100
+        if fresh and not model.descent:
+            count = len(_affordable(model, over, data, size, _FEW_RESAMPLES).values)
+        return Plan(model, over, lambda_grid(model, stack_of(data, rows), count).tolist())
+    if over == "model":
         models = [Model(degree=1), Model(degree=3 if len(data.inputs) <= 3 else 0), model]
-        values = [m for k, m in enumerate(models) if m not in models[:k]]
-    elif over == "epochs":
+        return Plan(model, over, [m for k, m in enumerate(models) if m not in models[:k]])
+    if over == "epochs":
         assert model.descent
-        values = _whole(_geometric(1, max(model.descent.epochs, 2), 25))
-    elif over == "n":
-        # With hardly more rows than parameters, a formula's search wanders for long.
-        formula = model.kind == "formula"
-        fewest = 4 * (parameter_count(model, data.inputs) + 1) if formula else 5
-        first = max(min(fewest, size // 2), size / 100, 2)
-        values = _whole(_geometric(first, size, 8 if formula else 15))
-    else:
-        values = (np.arange(11) / 10 if over == "l1_ratio" else np.arange(9) / 10).tolist()
-    return Plan(model, over, values)
+        return Plan(model, over, _whole(_geometric(1, max(model.descent.epochs, 2), 25)))
+    return _affordable(model, over, data, size, _FEW_RESAMPLES if fresh else _USUAL_FOLDS)
 
 
 def lambda_grid(model: Model, stack: Stack, count: int) -> Floats:
@@ -111,37 +108,62 @@ def _default_axis(model: Model, sweep: Sweep) -> Axis:
     return axes_of(model)[0]
 
 
-def _affordable(model: Model, over: Axis, data: Dataset, rows: int) -> list[int]:
-    """From too simple to too flexible, always with the model's own value."""
-    own, inputs = model.degree if over == "degree" else model.size, data.inputs
-    assert own is not None
+def _affordable(model: Model, over: Axis, data: Dataset, rows: int, sets: int) -> Plan:
+    """A slow sweep gets a coarser grid, and then loses its largest degrees or sizes."""
+
+    def seconds(values: list[Any]) -> float:
+        try:
+            return cost_of(Plan(model, over, values), data.inputs, data.task, rows).seconds()
+        except Refusal:
+            return math.inf
+
+    patience = min(_PATIENCE / sets * max(rows / _CLASSROOM, 1), _LONGEST)
+    values = _values(model, over, data, rows, coarse=False)
+    if model.kind == "network":
+        patience = _LONGEST
+    elif (usual := seconds(values)) > patience:
+        coarse = _values(model, over, data, rows, coarse=True)
+        values = coarse if seconds(coarse) < 0.7 * usual else values
+    if over not in ("degree", "size"):
+        return Plan(model, over, values)
+    own = getattr(model, over)
+    # For patience's sake alone, a grid keeps one value past the model's own, and the second descent.
+    kept = 2 * rows if model.kind == "random_features" and data.task == "regression" else own + 1
+    while len(values) > 2 and values[-1] > own:
+        if seconds(values) <= (patience if values[-2] >= kept else _LONGEST):
+            break
+        values.pop()
+    return Plan(model, over, sorted({*values, own}))
+
+
+def _values(model: Model, over: Axis, data: Dataset, rows: int, coarse: bool) -> list[Any]:
+    """A degree or size goes from too simple to too flexible. Of λ, only their number is meant."""
+    inputs = data.inputs
+    if over == "n":
+        # With hardly more rows than parameters, a formula's search wanders for long.
+        formula = model.kind == "formula"
+        fewest = 4 * (parameter_count(model, inputs) + 1) if formula else 5
+        first = max(min(fewest, rows // 2), rows / 100, 2)
+        return _whole(_geometric(first, rows, 8 if formula or coarse else 15))
+    if over == "l1_ratio":
+        return [k / 4 for k in range(5)] if coarse else [k / 10 for k in range(11)]
+    if over == "dropout":
+        return [k / 4 for k in range(4)] if coarse else [k / 10 for k in range(9)]
+    if over == "lambda":
+        return [1.0] * (16 if coarse else 30)
     if over == "degree":
         # Least squares falls apart as the terms near the rows, and a classifier separates.
         room = rows - 2 if len(inputs) == 1 else min(rows, 500 if data.task == "regression" else 70)
         highest = _HIGHEST_DEGREE if term_count(inputs, 2) > len(inputs) else 1
-        values = [d for d in range(highest + 1) if d <= 2 or term_count(inputs, d) <= room]
-    elif model.kind == "random_features":
-        # Past the peak at parameters = rows, for double descent.
-        shares = np.array(
-            [0.03, 0.1, 0.2, 0.3, 0.45, 0.6, 0.75, 0.9, 1, 1.1, 1.3, 1.6, 2, 3, 5, 10]
-        )
+        return [d for d in range(highest + 1) if d <= 2 or term_count(inputs, d) <= room]
+    if model.kind == "random_features":
+        shares = np.array(_COARSELY_AROUND if coarse else _AROUND_THE_PEAK)
         values = [v for v in _whole(shares * (rows - 1)) if 1 <= v <= 1000] or [1]
-        values = sorted({*values, *(v for v in (1, 3, 10, 30, 100) if 2 * v < values[0])})
-    elif model.kind == "network":
-        values = [1, 2, 3, 4, 6, 8, 16, 32]
-    else:
-        top = min(largest_size(model, inputs), max(rows - 2, 2), 100 if model.kind == "pca" else 20)
-        values = _whole(np.linspace(1, top, 20))
-    while len(values) > 2 and values[-1] > own and _too_slow(Plan(model, over, values), data, rows):
-        values.pop()
-    return sorted({*values, own})
-
-
-def _too_slow(plan: Plan, data: Dataset, rows: int) -> bool:
-    try:
-        return cost_of(plan, data.inputs, data.task, rows).seconds() > _PATIENCE
-    except Refusal:
-        return True
+        return sorted({*values, *(v for v in (1, 3, 10, 30, 100) if 2 * v < values[0])})
+    if model.kind == "network":
+        return [1, 2, 3, 4, 6, 8, 16, 32]
+    top = min(largest_size(model, inputs), max(rows - 2, 2), 100 if model.kind == "pca" else 20)
+    return _whole(_geometric(1, top, 11) if coarse else np.linspace(1, top, 20))
 
 
 def _geometric(first: float, last: float, count: int) -> Floats:

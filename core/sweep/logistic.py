@@ -14,7 +14,12 @@ from core.solvers.path import Path, solve_path, trace_events
 from core.solvers.walk import ONE_CLASS
 from core.sweep.fits import PIECE, Stack
 from core.sweep.linear import LinearFits, Problems
-from core.sweep.logistic_starts import from_neighbours, from_some_rows, tell_neighbours
+from core.sweep.logistic_starts import (
+    from_another_mix,
+    from_neighbours,
+    from_some_rows,
+    tell_neighbours,
+)
 from core.sweep.summaries import Summarised
 
 
@@ -24,7 +29,8 @@ class LogisticFits(LinearFits):
     def __init__(self, data: Summarised, problems: Problems, stack: Stack) -> None:
         super().__init__(data, problems)
         self.stack = stack
-        guesses = from_neighbours(data, problems, stack)
+        guesses = from_another_mix(data, problems, stack)
+        guesses = guesses if len(guesses) else from_neighbours(data, problems, stack)
         if not problems.penalised:
             path = self._unpenalised(guesses)
         elif problems.alpha == 0 and data.summary.width > stack.y.shape[2]:

@@ -33,7 +33,15 @@ def from_neighbours(data: Summarised, problems: Problems, stack: Stack) -> Float
     return guesses
 
 
+def from_another_mix(data: Summarised, problems: Problems, stack: Stack) -> Floats:
+    """For each set, its own answer under the last α of a sweep. Empty if there was none."""
+    guesses: Floats = stack.memo.get(_mix_key(data, problems), NO_GUESSES)
+    return guesses
+
+
 def tell_neighbours(data: Summarised, problems: Problems, stack: Stack, path: Path) -> None:
+    if problems.penalised and path.status.shape[1:] == (1, 1):
+        stack.memo[_mix_key(data, problems)] = _answers(path)[:, 0]
     # Under a penalty, fewer terms on the same rows are the better start. So is the usual way down
     # from a large λ where terms outnumber rows, since neighbours then use quite different terms.
     widths = problems.widths
@@ -68,12 +76,20 @@ def _key(data: Summarised, problems: Problems) -> Hashable:
     return data.model.model_dump_json(), *numbers
 
 
+def _mix_key(data: Summarised, problems: Problems) -> Hashable:
+    return data, problems.lambdas.tobytes(), problems.widths.tobytes()
+
+
+def _answers(path: Path) -> Floats:
+    return np.concatenate([path.beta, path.intercepts[..., None]], axis=3)
+
+
 def _typical(path: Path) -> Floats:
     """The median over the fits, which keeps a lasso's zeros.
 
     It is marked by NaN where many are not solved: a start that leads to separation only loses time.
     """
-    answers = np.concatenate([path.beta, path.intercepts[..., None]], axis=3)
+    answers = _answers(path)
     answers = np.sort(answers.reshape(-1, *answers.shape[2:]), axis=0)
     typical: Floats = (answers[len(answers) // 2] + answers[(len(answers) - 1) // 2]) / 2
     typical[(path.status == SOLVED).mean(axis=(0, 1)) < 0.75, -1] = np.nan

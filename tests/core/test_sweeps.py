@@ -10,8 +10,9 @@ from sklearn.pipeline import make_pipeline
 from core.data.generators import generate
 from core.data.splits import TrainingSets, bootstrap, fold_rows, split_rows
 from core.settings.data import Generated
-from core.settings.evaluation import Split
+from core.settings.evaluation import Split, Sweep
 from core.settings.model import KINDS, Model
+from core.sweep.grids import plan_sweep
 from core.sweep.plan import Plan, axes_of
 from core.sweep.sets import merges, sweep_sets
 from tests.oracle import awkward_problem, codes, features, inline, run
@@ -261,3 +262,34 @@ def test_a_brief_answer_differs_only_in_what_it_leaves_out():
     whole = run("cv", **asked).model_dump()
     assert all(whole[name] for name in left_out)
     assert run("cv", **asked, brief=True).model_dump() == whole | left_out
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_each_point_of_a_logistic_sweep_over_the_mix_is_a_single_fit(seed):
+    x, y, degree = awkward_problem(seed, classes=True)
+    model, mixes = NET | {"degree": min(degree, 6)}, [0, 0.3, 1, 0.6]
+    folds = np.arange(len(y)) % 3
+    assert_sweep_equals_single_fits(x, y, folds, model, "l1_ratio", mixes, "classification")
+
+
+def default_grid(model, over, fresh, **data):
+    rows = generate(Generated(function="smooth", **data))
+    every = np.arange(len(rows.y))
+    return plan_sweep(Model(**model), Sweep(over=over), rows, every, len(every), fresh).values
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+def test_only_a_slow_sweep_gets_a_coarser_grid(fresh):
+    spline = {"kind": "spline", "penalty": "ridge", "lambda": 0.01, "size": 9}
+    assert default_grid(spline, "size", fresh, n=30, inputs=1) == list(range(1, 21))
+    coarse = default_grid(spline, "size", fresh, n=450, inputs=8, task="classification")
+    assert coarse[:3] == [1, 2, 3]
+    assert 9 in coarse[:-1]
+    assert len(coarse) < 12
+
+
+@pytest.mark.parametrize("rows", [20, 100, 300])
+def test_a_default_sweep_of_random_features_shows_the_peak_and_the_second_descent(rows):
+    sizes = default_grid({"kind": "random_features"}, "size", True, n=rows)
+    assert rows - 1 in sizes
+    assert sizes[-1] >= 2 * (rows - 1)

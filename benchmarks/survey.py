@@ -84,7 +84,8 @@ def requests(size: str, rng: np.random.Generator) -> Iterator[tuple[str, str, Bo
             asked += [("train", {"picture": True})] * (kind == "network" or "descent" in model)
             for over in axes_of(Model.model_validate(model))[:-1]:
                 asked += [(name, {"sweep": {"over": over}}) for name in ("cv", "biasvar")]
-            if size == "small" and kind != "network" and "descent" not in model:
+            has_shortcut = (kind, task) == ("polynomial", "regression")
+            if (size == "small" or has_shortcut) and kind != "network" and "descent" not in model:
                 asked.append(("cv", {"folds": "loo", "sweep": {"values": [model]}}))
             uploaded = bool(rng.random() < 0.5)
             for endpoint, more in asked:

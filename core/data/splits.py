@@ -49,6 +49,8 @@ class TrainingSets:
     rows: Callable[[Ints], Ints]
     """From the numbers of sets of one size to their rows, (sets, size)."""
     blocks: Blocks | None = None
+    lacking: Ints | None = None
+    """Where every set is all the rows but one: the row that each lacks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +90,8 @@ class Folding:
         if 2 < count <= _RESAMPLED_BLOCKS and len(self.rows) >= 1000:
             ordered, starts = self._by_fold
             blocks = Blocks(np.split(ordered, starts[1:]), 1 - np.eye(count, dtype=np.int64))
-        return TrainingSets(len(self.rows) - self.sizes, rows, blocks)
+        lacking = self._by_fold[0] if count == len(self.rows) else None
+        return TrainingSets(len(self.rows) - self.sizes, rows, blocks, lacking)
 
     def mixed(self, data: Dataset, seed: int) -> "Folding":
         """The same folds with the rows shuffled, so that the first n are a fair sample."""

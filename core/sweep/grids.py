@@ -127,7 +127,7 @@ def _affordable(model: Model, over: Axis, data: Dataset, rows: int, sets: int) -
     if over not in ("degree", "size"):
         return Plan(model, over, values)
     own = getattr(model, over)
-    # For patience's sake alone, a grid keeps one value past the model's own, and the second descent.
+    # Unless it is very slow, a grid keeps a value past the model's own, and the second descent.
     kept = 2 * rows if model.kind == "random_features" and data.task == "regression" else own + 1
     while len(values) > 2 and values[-1] > own:
         if seconds(values) <= (patience if values[-2] >= kept else _LONGEST):

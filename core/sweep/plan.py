@@ -95,6 +95,11 @@ class Plan:
         return max(parameter_count(model, inputs) for model in self.extremes)
 
     @property
+    def is_penalised(self) -> bool:
+        """Whether every fit is."""
+        return min(self.values if self.over == "lambda" else [m.lam for m in self.extremes]) > 0
+
+    @property
     def is_linear_in_y(self) -> bool:
         """Whether, for regression, every fit is least squares or ridge."""
         return all(is_exact(m) and (m.lam == 0 or m.alpha == 0) for m in self.extremes)

@@ -15,7 +15,8 @@ from core.solvers.ridge import Spectrum, nested_gain, ridge, widest
 from core.solvers.summary import shorten
 from core.sweep.fits import Stack, Weights
 from core.sweep.linear import LinearFits, Problems
-from core.sweep.summaries import Merged, Summarised
+from core.sweep.pools import Pooled
+from core.sweep.summaries import Summarised
 
 # Extra precision is slow, and a larger table's own noise is far above the round-off it removes.
 _MOST_REFINED = 100_000
@@ -24,7 +25,7 @@ _MOST_REFINED = 100_000
 class RegressionFits(LinearFits):
     task = "regression"
 
-    def __init__(self, data: Summarised, problems: Problems, stack: Stack | Merged) -> None:
+    def __init__(self, data: Summarised, problems: Problems, stack: Stack | Pooled) -> None:
         super().__init__(data, problems)
         self.stack = stack
         self.intercepts = data.summary.mean[:, data.summary.width :, None]

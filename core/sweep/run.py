@@ -20,11 +20,12 @@ from core.sweep.joined import Joined
 from core.sweep.linear import Problems
 from core.sweep.logistic import LogisticFits
 from core.sweep.plan import Plan, is_exact
+from core.sweep.pools import Pooled
 from core.sweep.regression import RegressionFits
-from core.sweep.summaries import Merged, summarised
+from core.sweep.summaries import summarised
 
 
-def sweep(plan: Plan, stack: Stack | Merged) -> Fits:
+def sweep(plan: Plan, stack: Stack | Pooled) -> Fits:
     model, values = plan.model, plan.values
     if plan.over == "epochs":
         return _fit(model, stack, values)
@@ -54,7 +55,7 @@ def stack_of(data: Dataset, rows: Ints, validation: Ints | None = None) -> Stack
 
 
 def _fit(
-    model: Model, stack: Stack | Merged, epochs: Sequence[int] = (), variants: Sequence[Model] = ()
+    model: Model, stack: Stack | Pooled, epochs: Sequence[int] = (), variants: Sequence[Model] = ()
 ) -> Fits:
     if is_exact(model):
         width = width_of(model, stack.inputs)
@@ -70,7 +71,7 @@ def _fit(
     return fit_descent(model, stack, epochs or [model.descent.epochs], variants)
 
 
-def _exact(model: Model, stack: Stack | Merged, widths: Ints, lambdas: Floats) -> Fits:
+def _exact(model: Model, stack: Stack | Pooled, widths: Ints, lambdas: Floats) -> Fits:
     penalised = lambdas > 0
     if 0 < np.count_nonzero(penalised) < len(lambdas):
         parts = [_exact(model, stack, widths[s], lambdas[s]) for s in (~penalised, penalised)]
@@ -83,7 +84,7 @@ def _exact(model: Model, stack: Stack | Merged, widths: Ints, lambdas: Floats) -
     return LogisticFits(data, problems, stack)
 
 
-def _rows(stack: Stack | Merged, rows: slice | Ints) -> Stack:
+def _rows(stack: Stack | Pooled, rows: slice | Ints) -> Stack:
     assert isinstance(stack, Stack)
     x, y = np.ascontiguousarray(stack.x[:, rows]), np.ascontiguousarray(stack.y[..., rows])
     source = None if stack.source_rows is None else stack.source_rows[:, rows]

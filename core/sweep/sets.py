@@ -8,16 +8,18 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
 from core.data.splits import TrainingSets
+from core.limits import LIMITS
 from core.progress import checkpoint, part
 from core.sweep.cost import Cost, cost_of
 from core.sweep.design import width_of
 from core.sweep.fits import PIECE, Fits
 from core.sweep.plan import Plan, is_exact
+from core.sweep.pools import AllButOnePool, BlockPool, Pool, Pooled
 from core.sweep.run import stack_of, sweep
-from core.sweep.summaries import BlockSummaries, Merged
 
 # A stack takes about this long at most, so that progress moves and a cancelled request ends soon.
 _STACK_SECONDS = 0.1
+_MANY_OMISSIONS = 100
 
 
 def sweep_sets(
@@ -28,23 +30,26 @@ def sweep_sets(
     cost = cost_of(plan, data.inputs, data.task, int(sets.sizes.max()))
     width = plan.most_parameters(data.inputs)
     most = stack_size(cost, int(sets.sizes.max()) * (width + len(data.inputs)))
-    merged, most_merged = np.zeros(len(which), dtype=bool), 0
-    if sets.blocks and merges(plan, data, sets):
-        blocks, counts = BlockSummaries(data, sets.blocks.rows), sets.blocks.counts
-        merged = blocks.suit(counts[which]) if width > len(data.inputs) else ~merged
-        most_merged = stack_size(
-            replace(cost, reading=0, numbers=0), counts.shape[1] * (width + 2) ** 2
-        )
+    pool: Pool | None = None
+    pooled, most_pooled = np.zeros(len(which), dtype=bool), 0
+    if blocks := shared_blocks(plan, data, sets):
+        if sets.blocks:
+            pool = BlockPool(data, sets.blocks, sets.sizes)
+        else:
+            assert sets.lacking is not None
+            pool = AllButOnePool(data, sets.lacking, sets.sizes)
+        pooled = pool.suits(plan.extremes, which)
+        most_pooled = stack_size(_pooled_cost(plan, data, blocks), blocks * (width + 2) ** 2)
     sizes, done = sets.sizes[which], 0
     neighbours: dict[Hashable, Floats] = {}
-    for size, merging in sorted(set(zip(sizes.tolist(), merged.tolist(), strict=True))):
-        alike, step = which[(sizes == size) & (merged == merging)], most_merged if merging else most
+    for size, pooling in sorted(set(zip(sizes.tolist(), pooled.tolist(), strict=True))):
+        alike, step = which[(sizes == size) & (pooled == pooling)], most_pooled if pooling else most
         for start in range(0, len(alike), step):
             chosen = alike[start : start + step]
             with part(done / len(which), (done := done + len(chosen)) / len(which)):
                 checkpoint(0)
-                if merging:
-                    fits = sweep(plan, Merged(blocks, counts[chosen], data.inputs, data.task))
+                if pool and pooling:
+                    fits = sweep(plan, Pooled(pool, chosen, data.inputs, data.task))
                 else:
                     stack = stack_of(data, sets.rows(chosen))
                     fits = sweep(plan, replace(stack, neighbours=neighbours))
@@ -57,24 +62,35 @@ def sets_seconds(
     """About how long `count` sets like these take, with this many rows predicted for each."""
     rows = int(sets.sizes.max())
     cost = cost_of(plan, data.inputs, data.task, rows)
-    if sets.blocks and merges(plan, data, sets):
-        width = plan.most_parameters(data.inputs)
-        merged = cost_of(plan, data.inputs, data.task, len(sets.blocks.rows) * (width + 2))
-        return cost.reading * len(data.y) / rows + merged.seconds(count, predicted)
+    if blocks := shared_blocks(plan, data, sets):
+        # Leaving one out needs an orthonormal basis too, and a few rows need a fit of their own.
+        readings = len(data.y) / rows if sets.blocks else 10
+        return cost.reading * readings + _pooled_cost(plan, data, blocks).seconds(count, predicted)
     return cost.seconds(count, predicted)
 
 
-def merges(plan: Plan, data: Dataset, sets: TrainingSets) -> bool:
-    """Whether summarising each block of rows once is possible, and saves work."""
-    if not sets.blocks or data.task != "regression" or plan.over == "n":
-        return False
-    typical = len(data.y) / len(sets.blocks.rows)
-    return all(
+def shared_blocks(plan: Plan, data: Dataset, sets: TrainingSets) -> int:
+    """How many summaries the sets can all be made from. 0 if they cannot, or it would not pay."""
+    if data.task != "regression" or plan.over == "n":
+        return 0
+    if sets.blocks:
+        blocks, typical = len(sets.blocks.rows), len(data.y) / len(sets.blocks.rows)
+    elif sets.lacking is not None and len(sets.lacking) >= _MANY_OMISSIONS and plan.is_penalised:
+        # Its orthonormal basis is held whole.
+        blocks, typical = 1, min(len(sets.lacking), LIMITS.held_numbers / len(sets.lacking))
+    else:
+        return 0
+    return blocks * all(
         model.kind == "polynomial"
         and is_exact(model)
         and 2 * width_of(model, data.inputs) < typical
         for model in plan.extremes
     )
+
+
+def _pooled_cost(plan: Plan, data: Dataset, blocks: int) -> Cost:
+    width = plan.most_parameters(data.inputs)
+    return cost_of(plan, data.inputs, data.task, blocks * (width + 2))
 
 
 def stack_size(cost: Cost, numbers: int) -> int:

@@ -1,81 +1,20 @@
-"""The summaries that exact linear fits start from: of each set's rows, or merged from blocks."""
+"""The summaries that exact linear fits start from: of each set's rows, or from a pool."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints, Reals
-from core.data.dataset import Dataset
+from core.arrays import Floats, Reals
 from core.models.basis import Basis
 from core.models.inputs import Inputs
 from core.models.polynomial import Polynomial
 from core.models.scaling import Scaling, reciprocal
-from core.progress import checkpoint
-from core.settings.fields import Task
 from core.settings.model import Model
-from core.solvers.summary import Summary, merge, remix, summarise
+from core.solvers.summary import Summary, summarise
 from core.sweep.design import Design, learn_basis, width_of
 from core.sweep.fits import PIECE, Stack, Weights
-
-_LEAST_RANGE = 0.4
-
-
-@dataclass(frozen=True, eq=False)
-class BlockSummaries:
-    """Blocks of a table's rows, each summarised once for all the training sets that hold it.
-
-    The blocks share one polynomial basis. Each set's summary is afterwards rewritten about that
-    set's own mean, so the rows outside a set still have no say in its fit.
-    """
-
-    data: Dataset
-    rows: list[Ints]
-    memo: dict[object, tuple[Polynomial, Floats, list[Summary]]] = field(default_factory=dict)
-
-    def suit(self, counts: Ints) -> Bools:
-        """Which sets the shared basis serves: those that span much of every input's range.
-
-        In a set that misses an outlier, powers on the shared scale would drown in round-off.
-        """
-        curved = [j for j, one in enumerate(self.data.inputs) if one.type != "indicator"]
-        low, high = np.empty((2, len(self.rows), len(curved)))
-        for k, rows in enumerate(self.rows):
-            values = self.data.x.take(rows, axis=0).T[curved]
-            low[k], high[k] = values.min(axis=1), values.max(axis=1)
-        needed = _LEAST_RANGE * (high.max(axis=0) - low.min(axis=0))
-        return np.array(
-            [(high[has].max(axis=0) - low[has].min(axis=0) >= needed).all() for has in counts > 0],
-            bool,
-        )
-
-    def of(self, model: Model, newton: bool) -> tuple[Polynomial, Floats, list[Summary]]:
-        """The shared basis, each block's sum of x, and each block's summary."""
-        key = (model.degree, model.center, newton)
-        if key not in self.memo:
-            data, rows = self.data, np.concatenate(self.rows)
-            every = Stack(
-                data.x.take(rows, axis=0)[None], data.y[None, None, rows], data.inputs, data.task
-            )
-            edges = np.cumsum([len(block) for block in self.rows[:-1]])
-            x, y = np.split(every.x, edges, axis=1), np.split(every.y, edges, axis=2)
-            basis = learn_basis(model, every, newton)
-            assert isinstance(basis, Polynomial)
-            sums = np.concatenate([np.ones(part.shape[1]) @ part for part in x])
-            summaries = [_in_pieces(basis, *part) for part in zip(x, y, strict=True)]
-            self.memo[key] = basis, sums, summaries
-        return self.memo[key]
-
-
-@dataclass(frozen=True, eq=False)
-class Merged:
-    """Stands in for a `Stack` whose sets are made of blocks, without gathering their rows."""
-
-    blocks: BlockSummaries
-    counts: Ints
-    """(sets, blocks)"""
-    inputs: Inputs
-    task: Task
+from core.sweep.pools import Pooled, in_pieces
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,9 +88,9 @@ class Summarised:
         return change * self.design.scaling.factor[..., None] * sizes[:, None]
 
 
-def summarised(model: Model, stack: Stack | Merged, penalised: bool) -> Summarised:
-    if isinstance(stack, Merged):
-        return _from_blocks(model, stack, penalised)
+def summarised(model: Model, stack: Stack | Pooled, penalised: bool) -> Summarised:
+    if isinstance(stack, Pooled):
+        return _from_pool(model, stack, penalised)
     newton = not penalised and _needs_newton(model, stack.inputs, stack.y.shape[2])
     shape = (model.kind, model.degree, model.size, model.seed, *model.terms)
     key = (shape, model.center, model.standardize, penalised)
@@ -169,7 +108,7 @@ def summarised(model: Model, stack: Stack | Merged, penalised: bool) -> Summaris
             summary = summarise(made, stack.y, short=not penalised)
             stack.memo[key] = Summarised(exact, basis, summary, seen, made)
         else:
-            stack.memo[key] = Summarised(exact, basis, _in_pieces(basis, stack.x, stack.y), seen)
+            stack.memo[key] = Summarised(exact, basis, in_pieces(basis, stack.x, stack.y), seen)
     found: Summarised = stack.memo[key]
     return found
 
@@ -181,25 +120,13 @@ def _needs_newton(model: Model, inputs: Inputs, rows: int) -> bool:
     return width_of(model, inputs) < max(rows, 64)
 
 
-def _in_pieces(basis: Basis, x: Floats, y: Floats) -> Summary:
-    sets, targets, rows = y.shape
-    step = max(PIECE // (sets * (basis.width + targets)), 16 * basis.width, 256)
-    parts = []
-    for start in range(0, rows, step):
-        checkpoint()
-        piece = slice(start, start + step)
-        parts.append(summarise(basis.columns(x[:, piece]), y[..., piece]))
-    return merge(parts)
-
-
-def _from_blocks(model: Model, stack: Merged, penalised: bool) -> Summarised:
-    sizes = stack.counts @ [len(rows) for rows in stack.blocks.rows]
+def _from_pool(model: Model, stack: Pooled, penalised: bool) -> Summarised:
+    sizes = stack.pool.sizes[stack.which]
     newton = not penalised and _needs_newton(model, stack.inputs, sizes.min())
-    shared, sums, parts = stack.blocks.of(model, newton)
-    summary = remix(parts, stack.counts)
+    shared, sums, summary = stack.pool.draw(model, newton, stack.which)
     learnt = (shared.origin, shared.scale, shared.nodes)
     basis = Polynomial(shared.terms, *(np.repeat(a, len(sizes), axis=0) for a in learnt))
-    own = basis.about(stack.counts @ sums / sizes[:, None] if model.center else 0.0)
+    own = basis.about(sums / sizes[:, None] if model.center else 0.0)
     if newton:
         return Summarised(model, basis, summary, own)
     if basis.terms.curved and model.center:

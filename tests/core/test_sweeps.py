@@ -14,7 +14,7 @@ from core.settings.evaluation import Split, Sweep
 from core.settings.model import KINDS, Model
 from core.sweep.grids import plan_sweep
 from core.sweep.plan import Plan, axes_of
-from core.sweep.sets import merges, sweep_sets
+from core.sweep.sets import shared_blocks, sweep_sets
 from tests.oracle import awkward_problem, codes, features, inline, run
 
 LASSO, RIDGE = {"penalty": "lasso", "lambda": 0.02}, {"penalty": "ridge", "lambda": 0.02}
@@ -110,7 +110,7 @@ def test_merged_blocks_give_the_fits_of_the_rows_themselves(penalty, center):
     plan = Plan(Model.model_validate(penalty | {"center": center}), "degree", [0, 1, 3])
     folds = fold_rows(data, Split(), 4, 0)[0].training_sets
     for sets in (folds, bootstrap(np.arange(10_000), 10_000, 3, 0, np.arange(0))[0]):
-        assert merges(plan, data, sets)
+        assert shared_blocks(plan, data, sets)
         plain = TrainingSets(sets.sizes, sets.rows)
         found = [
             np.concatenate(
@@ -293,3 +293,34 @@ def test_a_default_sweep_of_random_features_shows_the_peak_and_the_second_descen
     sizes = default_grid({"kind": "random_features"}, "size", True, n=rows)
     assert rows - 1 in sizes
     assert sizes[-1] >= 2 * (rows - 1)
+
+
+@pytest.mark.parametrize("penalty", [RIDGE, LASSO, NET | {"center": False}])
+@pytest.mark.parametrize(
+    "oddity", [None, "outlier", "odd y", "rare level", "twins", "constant", "years", "exact"]
+)
+def test_taking_a_row_out_of_one_summary_is_the_loop(penalty, oddity):
+    rng = np.random.default_rng(1)
+    x = rng.normal(size=(110, 2))
+    y = 2 * x[:, 0] + (oddity != "exact") * (np.sin(3 * x[:, 1]) + rng.normal(0, 0.5, 110))
+    odd = np.arange(110) == 7
+    y += 1e7 * odd * (oddity == "odd y")
+    x[:, 1] = {
+        "outlier": x[:, 1] + 1e6 * odd,
+        "rare level": odd,
+        "twins": x[:, 0],
+        "constant": 0.1,
+        "years": 2000 + np.round(5 * x[:, 1]),
+    }.get(oddity, x[:, 1])
+    assert_sweep_equals_single_fits(x, y, rng.permutation(110), penalty, "degree", [0, 1, 4])
+
+
+@pytest.mark.parametrize(("degree", "spacing"), [(1, "even"), (15, "random"), (30, "even")])
+def test_leave_one_out_along_a_path_is_the_loop(degree, spacing):
+    data, model = generate(Generated(n=100, spacing=spacing)), {"degree": degree}
+    for penalty in (RIDGE, LASSO):
+        lambdas = [0.1, 1e-3, 1e-5]
+        plan = Plan(Model.model_validate(model | penalty), "lambda", lambdas)
+        assert shared_blocks(plan, data, fold_rows(data, Split(), "loo", 0)[0].training_sets)
+        folds = np.arange(100)
+        assert_sweep_equals_single_fits(data.x, data.y, folds, model | penalty, "lambda", lambdas)

@@ -11,15 +11,15 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.compiled import kernel
 from core.solvers.blas import Arguments, add_products, cholesky
-from core.solvers.vectors import add_scaled, combine, copy, dot, dots
+from core.solvers.vectors import add_scaled, combine, copy, dot, dots, products
 
 # A pivot below this share of its column's length has lost too many digits to cancellation.
 _DOUBTFUL = 1e-3
 # A column that depends on the active ones gets this pivot. The next step then runs far along the
 # direction that trades it for them, until one of them reaches 0 and leaves.
 _DEPENDENT = 1e-11
-# Rows are gathered for BLAS this many at a time.
-_BLOCK = 256
+# Rows are gathered for BLAS this many at a time, which pays only with many columns.
+_BLOCK, _MOST_WITHOUT_BLAS = 256, 128
 
 
 class Active(NamedTuple):
@@ -161,10 +161,8 @@ def refactor(active: Active, l2: float) -> None:
 def recompute_gram(active: Active) -> None:
     """After the columns themselves have changed. `refactor` must come next."""
     size, block, rows = active.size[0], active.block, active.columns.shape[1]
-    if size * size * rows < 10_000:
-        for k in range(size):
-            column = active.columns[active.members[k]]
-            dots(active.columns, active.members[: k + 1], column, active.gram[k])
+    if size <= min(_MOST_WITHOUT_BLAS, 2 * rows):
+        products(active.columns, active.members[:size], active.gram)
         return
     for start in range(0, rows, _BLOCK):
         length = min(_BLOCK, rows - start)

@@ -177,12 +177,35 @@ def newton(
         for j in candidates:
             fit.point[0] -= fit.centres[j] * (beta[j] - fit.earlier[j])
         evaluate(fit, lasso)
-        for _halving in range(60):
+        for halving in range(60):
             if fit.point[1] + penalty(beta, l1, l2) <= objective + 1e-13 + 16 * blur:
                 break
-            blend(fit, lasso, fit.earlier, 0.5)
+            blend(fit, lasso, fit.earlier, _best_share(fit) if free and not halving else 0.5)
             stale = True
     return UNSOLVED
+
+
+@kernel(once=True)
+def _best_share(fit: Logistic) -> float:
+    """The share of a step that overshot at which the loss is about least, by bisection.
+
+    A row that is fitted with certainty has no weight, so a step may run through it. Halving would
+    stop well short of that row, and so would the next step. This stops where it begins to count.
+    """
+    y, scores, earlier = fit.y, fit.scores, fit.earlier[len(fit.centres) + 1 :]
+    low, high, share, at_first = 0.0, 1.0, 0.0, 0.0
+    for _ in range(60):
+        fall = 0.0
+        for i in range(len(y)):
+            side, move = 2 * y[i] - 1, scores[i] - earlier[i]
+            fall += side * move * chances(side * (earlier[i] + share * move))[0]
+        if share == 0:
+            at_first = fall
+        elif abs(fall) < at_first / 2:
+            break
+        low, high = (share, high) if fall > 0 or share == 0 else (low, share)
+        share = (low + high) / 2
+    return share
 
 
 @kernel(once=True)
@@ -208,7 +231,7 @@ def adopt(
 ) -> bool:
     """Move from the intercept alone to a guess. False if that is no better."""
     loss, (l1, l2) = fit.point[1], strengths(lam, alpha)
-    blend(fit, lasso, guess, 1.0)
+    blend(fit, lasso, guess, 0.0)
     if l1 > 0:
         measure(lasso, fit.columns, terms, fit.errors)
     return bool(fit.point[1] + penalty(lasso.beta, l1, l2) < loss)
@@ -250,12 +273,12 @@ def remember(fit: Logistic, lasso: Lasso) -> None:
 
 
 @kernel()
-def blend(fit: Logistic, lasso: Lasso, other: Floats, share: float) -> None:
-    """Move a share of the way to another β and intercept. `reweigh` must come next."""
+def blend(fit: Logistic, lasso: Lasso, other: Floats, kept: float) -> None:
+    """Move to another β and intercept, but for a share of the way. `reweigh` must come next."""
     beta, active, size = lasso.beta, lasso.active, 0
-    fit.point[0] += share * (other[len(beta)] - fit.point[0])
+    fit.point[0] = other[len(beta)] + kept * (fit.point[0] - other[len(beta)])
     for j in range(len(beta)):
-        beta[j] += share * (other[j] - beta[j])
+        beta[j] = other[j] + kept * (beta[j] - other[j])
         if size == len(active.members):
             beta[j] = 0.0
         lasso.sign[j] = np.sign(beta[j])

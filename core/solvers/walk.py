@@ -150,9 +150,9 @@ def _extrapolate(lasso: Lasso, fit: Logistic, last: Floats, stride: float) -> No
     last[width] = fit.point[0]
     if ratio > 0:
         loss = fit.point[1]
-        blend(fit, lasso, fit.earlier, 1.0)
+        blend(fit, lasso, fit.earlier, 0.0)
         if fit.point[1] > loss:
-            blend(fit, lasso, last, 1.0)
+            blend(fit, lasso, last, 0.0)
 
 
 @kernel(once=True)

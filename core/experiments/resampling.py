@@ -1,7 +1,7 @@
 """Many training sets, and every fit's predictions at the same points."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -47,7 +47,10 @@ def on_fresh_sets(
     # Fits that share their few columns, and are not drawn, can be compared in few dimensions.
     condense = truth.fixed_x and scored == len(x) > 4 * (width + 2)
     numbers = len(plan.values) * (width + 2 if condense else len(x))
-    if not truth.fixed_x:
+    if truth.fixed_x:
+        # The columns are built once for each stack, and its many targets are read in pieces.
+        cost, numbers = replace(cost, reading=0), numbers + rows // 8
+    else:
         numbers += (rows + len(x)) * width + linear * min(rows, width) * cost.numbers // 4
     noiseless, gains, notes, done = [], [], [], 0
     most = min(stack_size(cost, numbers), count)

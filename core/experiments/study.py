@@ -18,12 +18,13 @@ from core.messages import Note, Refusal
 from core.progress import claim, part
 from core.settings.fields import Points
 from core.sweep.cost import cost_of
+from core.sweep.fits import PIECE
 from core.sweep.plan import Plan
 from core.sweep.sets import sets_seconds
 
 _USUAL_RESAMPLES, _FEWEST_RESAMPLES = 200, 20
 # The default number of resamples falls when they would take longer than this.
-_PATIENCE = 0.12
+_PATIENCE = 0.1
 # A table is scored on a sample of its rows when rows × values would pass this.
 _SCORED = 16_000
 
@@ -173,7 +174,8 @@ class Study:
                 sets = bootstrap(self.pool, rows, 1, 0, self.scored[:0])[0]
                 total += sets_seconds(piece, data, sets, points, count)
             elif data.truth.fixed_x:
-                total += cost.reading + count * (cost.solving + rows * 1e-8)
+                stacks = 1 + count * rows // (16 * PIECE)
+                total += stacks * cost.reading + count * (cost.solving + rows * 1e-8)
             else:
                 drawing = rows * (len(data.inputs) * 1e-8 + (2e-7 if data.classes else 2e-8))
                 exact = 2 if piece.is_linear_in_y and data.task == "regression" else 1

@@ -5,6 +5,7 @@ The constants are seconds on one ordinary core. `benchmarks/survey.py` compares 
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from core.limits import LIMITS
@@ -95,10 +96,11 @@ def _cost(
         width = len(inputs) if model.kind == "network" else p
         seconds = descent_seconds(model, task, n, width, values if together else 1)
         return Cost(n * width * column, seconds, predicting + p * 1e-9 * values, n + values * p)
-    solver = _Solver(task, model.lam > 0, model.alpha, (model.degree or 0) > 5)
+    supple = (model.degree or 0) > 5 or (model.size is not None and model.kind != "pca")
+    solver = _Solver(task, model.lam > 0, model.alpha, supple)
     reading, solving = _exact(solver, n, p, values, tuple(widths))
     reading += n * p * column + n * len(inputs) * 3e-9
-    return Cost(reading, solving, predicting, values * (p + min(n, p + 1)) + n)
+    return Cost(reading, solving, predicting, values * (p + min(n, p + 1)) + n * (not streamed))
 
 
 class _Solver(NamedTuple):
@@ -107,7 +109,8 @@ class _Solver(NamedTuple):
     task: Task
     penalised: bool
     alpha: float
-    high_powers: bool
+    supple: bool
+    """Whether the columns can bend sharply in one place."""
 
 
 @lru_cache(maxsize=1024)
@@ -118,30 +121,39 @@ def _exact(
     r = min(n, p + 1)
     reading = 2e-6 + n * p * 2e-9
     reading += n * p * p * (1e-10 if n * p * p > 1e6 else 3e-10) if n > p else 0
-    solving = sum(_solving(solver, n, w, r, 1, w < p) for w in widths)
-    solving = solving or _solving(solver, n, p, r, values, False)
-    if not solver.penalised or solver.alpha == 0:
-        reading += p * r * r * (1e-9 if solver.penalised or p >= n else 1e-11)
+    # Each width starts from the answer at the one before.
+    growth = pairwise([0, *sorted(widths)])
+    solving = sum(_solving(solver, n, w, r, 1, w - before) for before, w in growth)
+    solving = solving or _solving(solver, n, p, r, values, p)
+    if solver.task == "regression" and solver.penalised and solver.alpha == 0:
+        by_svd = values > 2 and not widths
+        reading += p * r * r * (1e-9 if by_svd else 2.5e-10)
+    elif not solver.penalised:
+        reading += p * r * r * (2.5e-10 if p >= n or solver.task != "regression" else 1e-11)
     return reading, solving + n * 2e-9
 
 
-def _solving(solver: _Solver, n: int, p: int, r: int, values: int, warm: bool) -> float:
-    task, penalised, alpha, high_powers = solver
+def _solving(solver: _Solver, n: int, p: int, r: int, values: int, new: int) -> float:
+    """`new` of the p terms were not in the problem before."""
+    task, penalised, alpha, supple = solver
     sparse = penalised and alpha > 0
     k = min(p, n / max(alpha, 0.1) ** 0.5 if sparse else n)
     if task == "classification":
         near_separable = 20 * p > n
-        steps: float = (4 if warm or not sparse else 10) + 2 * values
+        steps: float = (4 if 3 * new < p or not sparse else 10) + 2 * values
         steps = steps if penalised else 18 if near_separable else 8
-        # A high power gives far rows great leverage, and Newton's steps must often be halved.
-        steps *= 4 if not penalised and high_powers and p > 25 else 1
-        active = min(k, n / 2) if penalised and alpha == 1 else k
-        return steps * (2e-6 + n * (5e-9 + p * 1e-9 + active**2 * 5e-11) + active**3 * 1e-10)
+        # Supple columns separate one group of rows after another, and each takes many steps.
+        steps = max(steps, min(2 * p, 72)) if supple and not penalised and p > 10 else steps
+        active = k if not sparse else min(k, n / 2) if alpha == 1 else min(p, 2.5 * k)
+        row = 5e-9 + p * (2.5e-9 if n * p > 1e6 else 1e-9) + active**2 * 3.5e-11
+        return steps * (2e-6 + n * row + active**3 * 1e-10)
     if not sparse:
-        return values * (2e-8 + p * r * (3e-10 if p < n else 1e-10 * r))
-    steps = 2 * values + (2 if warm else 3 * min(k, 30) + k / 4)
+        # A resample repeats a third of its rows, so its terms outnumber the others sooner.
+        is_wide = p > (max(n, 64) if penalised else 0.6 * n) and values == 1
+        return values * (2e-8 + p * r * 3e-10) + is_wide * (1e-5 + p * r * r * 2e-10)
+    steps = 2 * values + 3 * min(k, new, 30) + min(k, new) / 4
     return (
-        steps * (2e-7 + (min(p, 2 * k) + p / 8) * r * 1.5e-10)
+        steps * (3e-7 + (min(p, 2 * k) + p / 8) * r * (3e-10 if 2 * p > n > 30 else 1.5e-10))
         + (alpha < 1) * (values + 5) * k**3 * 7e-12
     )
 

@@ -30,8 +30,9 @@ from core.sweep.summaries import summarised
 _HIGHEST_DEGREE = 15
 # A default grid should take about this many seconds on a classroom's rows, and longer in
 # proportion on more. But it is never given more than _LONGEST for one training set.
-_PATIENCE, _CLASSROOM, _LONGEST = 0.2, 500, 0.1
-_USUAL_FOLDS, _FEW_RESAMPLES = 10, 25
+_PATIENCE, _CLASSROOM, _LONGEST = 0.16, 500, 0.1
+# Training sets, and points at which each is scored, in cross-validation and in a slow study.
+_FOLDS, _RESAMPLES = (10, 0), (30, 400)
 # Sizes as multiples of the rows: past the peak where the two are equal, for double descent.
 _AROUND_THE_PEAK = [0.03, 0.1, 0.2, 0.3, 0.45, 0.6, 0.75, 0.9, 1, 1.1, 1.3, 1.6, 2, 3, 5, 10]
 _COARSELY_AROUND = [0.03, 0.1, 0.3, 0.6, 0.85, 1, 1.2, 2, 5]
@@ -52,9 +53,8 @@ def plan_sweep(
         most = LIMITS.rows if fresh and data.truth else size
         return Plan(model, over, checked_values(over, sweep.values, data, most))
     if over == "lambda":
-        count = 12 if model.descent else 100
-        if fresh and not model.descent:
-            count = len(_affordable(model, over, data, size, _FEW_RESAMPLES).values)
+        may_thin = fresh or model.descent
+        count = len(_affordable(model, over, data, size, fresh).values) if may_thin else 100
         return Plan(model, over, lambda_grid(model, stack_of(data, rows), count).tolist())
     if over == "model":
         models = [Model(degree=1), Model(degree=3 if len(data.inputs) <= 3 else 0), model]
@@ -62,7 +62,7 @@ def plan_sweep(
     if over == "epochs":
         assert model.descent
         return Plan(model, over, _whole(_geometric(1, max(model.descent.epochs, 2), 25)))
-    return _affordable(model, over, data, size, _FEW_RESAMPLES if fresh else _USUAL_FOLDS)
+    return _affordable(model, over, data, size, fresh)
 
 
 def lambda_grid(model: Model, stack: Stack, count: int) -> Floats:
@@ -108,32 +108,37 @@ def _default_axis(model: Model, sweep: Sweep) -> Axis:
     return axes_of(model)[0]
 
 
-def _affordable(model: Model, over: Axis, data: Dataset, rows: int, sets: int) -> Plan:
+def _affordable(model: Model, over: Axis, data: Dataset, rows: int, fresh: bool) -> Plan:
     """A slow sweep gets a coarser grid, and then loses its largest degrees or sizes."""
+    sets, points = _RESAMPLES if fresh else _FOLDS
 
     def seconds(values: list[Any]) -> float:
         try:
-            return cost_of(Plan(model, over, values), data.inputs, data.task, rows).seconds()
+            cost = cost_of(Plan(model, over, values), data.inputs, data.task, rows)
         except Refusal:
             return math.inf
+        return cost.seconds(1, points)
 
+    def shortened(values: list[Any]) -> list[Any]:
+        if over not in ("degree", "size"):
+            return values
+        own = getattr(model, over)
+        while len(values) > 2 and values[-1] > own:
+            # Unless it is very slow, a grid keeps one value past the model's own.
+            if seconds(values) <= (patience if values[-2] > own else _LONGEST):
+                break
+            values = values[:-1]
+        return sorted({*values, own})
+
+    is_network, usual = model.kind == "network", _values(model, over, data, rows, coarse=False)
     patience = min(_PATIENCE / sets * max(rows / _CLASSROOM, 1), _LONGEST)
-    values = _values(model, over, data, rows, coarse=False)
-    if model.kind == "network":
-        patience = _LONGEST
-    elif (usual := seconds(values)) > patience:
-        coarse = _values(model, over, data, rows, coarse=True)
-        values = coarse if seconds(coarse) < 0.7 * usual else values
-    if over not in ("degree", "size"):
-        return Plan(model, over, values)
-    own = getattr(model, over)
-    # Unless it is very slow, a grid keeps a value past the model's own, and the second descent.
-    kept = 2 * rows if model.kind == "random_features" and data.task == "regression" else own + 1
-    while len(values) > 2 and values[-1] > own:
-        if seconds(values) <= (patience if values[-2] >= kept else _LONGEST):
-            break
-        values.pop()
-    return Plan(model, over, sorted({*values, own}))
+    patience = _LONGEST if is_network else patience
+    fine = shortened(usual)
+    if is_network or seconds(usual) <= patience:
+        return Plan(model, over, fine)
+    coarse = shortened(_values(model, over, data, rows, coarse=True))
+    pays = coarse[-1] > fine[-1] or seconds(coarse) < 0.7 * seconds(fine)
+    return Plan(model, over, coarse if pays else fine)
 
 
 def _values(model: Model, over: Axis, data: Dataset, rows: int, coarse: bool) -> list[Any]:
@@ -150,7 +155,7 @@ def _values(model: Model, over: Axis, data: Dataset, rows: int, coarse: bool) ->
     if over == "dropout":
         return [k / 4 for k in range(4)] if coarse else [k / 10 for k in range(9)]
     if over == "lambda":
-        return [1.0] * (16 if coarse else 30)
+        return [1.0] * ((8 if coarse else 12) if model.descent else (16 if coarse else 30))
     if over == "degree":
         # Least squares falls apart as the terms near the rows, and a classifier separates.
         room = rows - 2 if len(inputs) == 1 else min(rows, 500 if data.task == "regression" else 70)

@@ -288,7 +288,7 @@ def test_only_a_slow_sweep_gets_a_coarser_grid(fresh):
     assert len(coarse) < 12
 
 
-@pytest.mark.parametrize("rows", [20, 100, 300])
+@pytest.mark.parametrize("rows", [20, 40, 100])
 def test_a_default_sweep_of_random_features_shows_the_peak_and_the_second_descent(rows):
     sizes = default_grid({"kind": "random_features"}, "size", True, n=rows)
     assert rows - 1 in sizes

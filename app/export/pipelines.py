@@ -9,8 +9,8 @@ from app.export.kinds import BASIS_CODE
 from app.export.literals import numpy_code
 from core.arrays import Ints
 from core.data.dataset import Dataset
-from core.models.bases.family import numeric_inputs
 from core.models.parsing import parse
+from core.models.sample import numeric_inputs
 from core.settings.model import Model
 from core.sweep.design import Design, width_of
 from core.sweep.plan import Plan

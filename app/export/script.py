@@ -16,7 +16,7 @@ from core.experiments.catalog import EXPERIMENTS
 from core.limits import LIMITS
 from core.messages import Refusal
 from core.models.bases import fourier
-from core.models.bases.family import numeric_inputs
+from core.models.sample import numeric_inputs
 from core.progress import claim
 from core.settings.evaluation import Experiment
 from core.settings.model import KINDS

@@ -11,6 +11,7 @@ from core.data.dataset import Dataset
 from core.models.bases import BASES
 from core.models.parsing import parse
 from core.models.polynomial import Polynomial
+from core.models.sample import Sample
 from core.recent import remembered
 from core.settings.fields import Part
 from core.settings.model import Model
@@ -85,9 +86,9 @@ def _sums(model: Model, data: Dataset, weights: Weights, x: Floats) -> Iterator[
     ones = np.ones((1, len(x)))
     coefficients = np.concatenate([weights.intercepts, weights.coefficients[0]])
     if model.kind == "terms":
-        columns = BASES["terms"].learn(model, data.inputs, data.x[None, :1], None).columns(x[None])
+        typed = BASES["terms"].learn(model, Sample(data.inputs, data.x[None, :1]))
         names = [f"({term})" if re.search(r"[+-]", term) else term for term in weights.terms]
-        yield _Sum(["", *names], coefficients, np.vstack([ones, columns[0]]))
+        yield _Sum(["", *names], coefficients, np.vstack([ones, typed.columns(x[None])[0]]))
     if weights.polynomial is None:
         return
     basis, plain = weights.polynomial

@@ -31,7 +31,7 @@ def learn_basis(model: Model, stack: Stack, newton: bool = False) -> Basis:
     if model.kind == "polynomial":
         terms = terms_of(stack.inputs, model.degree or 0)
         return Polynomial.learn(terms, stack.x, model.center, newton)
-    return BASES[model.kind].learn(model, stack.inputs, stack.x, stack.source_rows)
+    return BASES[model.kind].learn(model, stack.sample)
 
 
 @dataclass(frozen=True, eq=False)

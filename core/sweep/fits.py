@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from core.messages import Note
 from core.models.inputs import Inputs
 from core.models.objective import bounded, summed_errors
 from core.models.polynomial import Polynomial
+from core.models.sample import Sample
 from core.progress import checkpoint
 from core.settings.fields import Task
 
@@ -40,6 +42,10 @@ class Stack:
     """Factorisations of these rows, so that one request does not repeat them."""
     neighbours: dict[Hashable, Floats] | None = None
     """Answers on sets much like these, from which a search may start. They change no answer."""
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample(self.inputs, self.x, self.source_rows)
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from core.models.bases import BASES
 from core.models.inputs import Inputs
 from core.models.monomials import term_count
 from core.models.parsing import parse
+from core.models.sample import Sample
 from core.settings.evaluation import Axis
 from core.settings.model import KINDS, Descent, Model
 from core.sweep.design import width_of
@@ -160,7 +161,7 @@ def resolve(model: Model, data: Dataset, *loc: str | int) -> Model:
         filled["descent"] = Descent()
     if model.kind == "terms":
         # Learning the basis refuses a term that is undefined on any row, held out or not.
-        BASES["terms"].learn(model, data.inputs, data.x[None], data.source_rows[None])
+        BASES["terms"].learn(model, Sample(data.inputs, data.x[None], data.source_rows[None]))
     return model.model_copy(update=filled) if filled else model
 
 

@@ -8,6 +8,7 @@ from core.data.generators import generate
 from core.messages import Refusal
 from core.models.bases import BASES
 from core.models.inputs import Input
+from core.models.sample import Sample
 from core.settings.data import Generated
 from core.settings.model import KINDS, Model
 
@@ -17,7 +18,7 @@ MIXED = (Input("a"), Input("yes", "indicator"), Input("b"), Input("c", "date"))
 
 def learn(kind, x, size, inputs=None, **settings):
     inputs = inputs or tuple(Input(f"x{j + 1}") for j in range(x.shape[-1]))
-    return BASES[kind].learn(Model(kind=kind, size=size, **settings), inputs, x, None)
+    return BASES[kind].learn(Model(kind=kind, size=size, **settings), Sample(inputs, x))
 
 
 def mixed(sets, rows, seed=0):
@@ -40,13 +41,13 @@ def test_each_set_is_learnt_from_its_own_rows(kind):
     model = Model(kind=kind, **({"size": 3} if kind in SIZED else {"terms": ["a*b", "2"]}))
     x, new = mixed(3, 20), mixed(1, 7, seed=1)
     before = x.copy()
-    basis = BASES[kind].learn(model, MIXED, x, None)
+    basis = BASES[kind].learn(model, Sample(MIXED, x))
     columns = basis.columns(new)
     assert columns.shape == (3, basis.width, 7)
     assert columns.flags.c_contiguous
     assert len(set(basis.names())) == basis.width == BASES[kind].width(model, MIXED)
     for s in range(3):
-        alone = BASES[kind].learn(model, MIXED, x[s : s + 1], None)
+        alone = BASES[kind].learn(model, Sample(MIXED, x[s : s + 1]))
         np.testing.assert_allclose(alone.columns(new)[0], columns[s], atol=1e-12)
         np.testing.assert_allclose(alone.columns(x[[s]])[0], basis.columns(x)[s], atol=1e-12)
     np.testing.assert_array_equal(x, before)
@@ -144,9 +145,9 @@ def test_an_undefined_term_names_itself_and_the_row():
     model, inputs = Model(kind="terms", terms=["x", "sqrt(x)"]), (Input("x"),)
     x = np.array([[[4.0], [-1], [-2]]])
     with pytest.raises(Refusal, match=r'"sqrt\(x\)".* row 6, where x = -2') as refusal:
-        BASES["terms"].learn(model, inputs, x, np.array([[0, 9, 5]]))
+        BASES["terms"].learn(model, Sample(inputs, x, np.array([[0, 9, 5]])))
     assert refusal.value.loc == ("model", "terms", 1)
-    columns = BASES["terms"].learn(model, inputs, np.abs(x), None).columns(x)
+    columns = BASES["terms"].learn(model, Sample(inputs, np.abs(x))).columns(x)
     np.testing.assert_array_equal(columns[0], [[4, -1, -2], [2, np.nan, np.nan]])
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Bools, Floats
 from core.models.basis import Basis
 from core.models.inputs import Inputs
+from core.models.sample import Sample, by_input, numeric_inputs
 from core.models.scaling import Scaling
 from core.settings.model import Model
 
@@ -22,8 +23,7 @@ _PIECE, _FEW_ROWS = 2**20, 50
 class Family:
     """A kind of basis. The models that it is given have their size filled in."""
 
-    learn: Callable[[Model, Inputs, Floats, Ints | None], Basis]
-    """From x (sets, rows, inputs) and, for messages, each row's place in the source."""
+    learn: Callable[[Model, Sample], Basis]
     width: Callable[[Model, Inputs], int]
     """The number of columns, without building them."""
     largest_size: Callable[[Inputs], int | None] = lambda inputs: None
@@ -42,11 +42,12 @@ class Expansion:
 
 
 def expanding(
-    expand: Callable[[Floats, int, int], Expansion], per_input: bool, nested: bool = False
+    expand: Callable[[Sample, int, int], Expansion], per_input: bool, nested: bool = False
 ) -> Family:
-    """The family whose columns are the indicators, untouched, and then `expand(z, size, seed)`.
+    """The family whose columns are the indicators, untouched, and then those of `expand`.
 
-    Working from z makes the columns independent of each input's unit and origin.
+    That takes the sample, the size and the seed. Working from the sample's z makes the columns
+    independent of each input's unit and origin.
     """
 
     def width(model: Model, inputs: Inputs) -> int:
@@ -54,38 +55,14 @@ def expanding(
         numeric = len(numeric_inputs(inputs))
         return len(inputs) - numeric + model.size * (numeric if per_input else min(numeric, 1))
 
-    def learn(model: Model, inputs: Inputs, x: Floats, source_rows: Ints | None) -> Basis:
+    def learn(model: Model, sample: Sample) -> Basis:
         assert model.size is not None
-        numeric = _by_input(x, numeric_inputs(inputs))
-        scaling = Scaling.standard(numeric)
-        z = scaling.apply(numeric)
-        expansion = expand(z, model.size, model.seed) if z.size else Expansion(np.copy, list)
-        count = width(model, inputs)
-        return _Expanded(count, inputs, scaling, expansion, _flat(expansion, z, count))
+        z, count = sample.z, width(model, sample.inputs)
+        expansion = expand(sample, model.size, model.seed) if z.size else Expansion(np.copy, list)
+        flat = _flat(expansion, z, count)
+        return _Expanded(count, sample.inputs, sample.scaling, expansion, flat)
 
     return Family(learn, width, nested=nested)
-
-
-def numeric_inputs(inputs: Inputs) -> list[int]:
-    return [j for j, one in enumerate(inputs) if one.type != "indicator"]
-
-
-def quantiles(z: Floats, shares: Floats) -> Floats:
-    """Quantiles (sets, inputs, k) of each input's distinct values, at shares (inputs or 1, k).
-
-    Counting tied values once keeps the quantiles apart, unless the input is constant.
-    """
-    ordered = np.sort(z, axis=-1)
-    tied = np.diff(ordered, axis=-1) < 1e-10
-    last = z.shape[-1] - 1 - tied.sum(axis=-1, keepdims=True)
-    if tied.any():
-        ordered[..., 1:][tied] = np.inf
-        ordered.sort(axis=-1)
-    place = shares * last
-    below = place.astype(np.int64)
-    low = np.take_along_axis(ordered, below, axis=-1)
-    high = np.take_along_axis(ordered, np.minimum(below + 1, last), axis=-1)
-    return np.asarray(low + (place - below) * (high - low))
 
 
 def _flat(expansion: Expansion, z: Floats, width: int) -> Bools:
@@ -113,11 +90,11 @@ class _Expanded:
 
     def columns(self, x: Floats) -> Floats:
         x = np.broadcast_to(x, (len(self.scaling.mean), *x.shape[1:]))
-        z = self.scaling.apply(_by_input(x, numeric_inputs(self.inputs)))
+        z = self.scaling.apply(by_input(x, numeric_inputs(self.inputs)))
         columns = self.expansion.columns(z.clip(-_FARTHEST, _FARTHEST, out=z))
         columns[self.flat] = 0
         if indicators := self._indicators():
-            return np.concatenate([_by_input(x, indicators), columns], axis=1)
+            return np.concatenate([by_input(x, indicators), columns], axis=1)
         return columns
 
     def names(self) -> list[str]:
@@ -126,8 +103,3 @@ class _Expanded:
 
     def _indicators(self) -> list[int]:
         return [j for j, one in enumerate(self.inputs) if one.type == "indicator"]
-
-
-def _by_input(x: Floats, chosen: list[int]) -> Floats:
-    """Some inputs of x (sets, rows, inputs), as a new C-order array (sets, chosen, rows)."""
-    return np.ascontiguousarray(x.transpose(0, 2, 1)[:, chosen])

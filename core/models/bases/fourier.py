@@ -4,6 +4,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.models.bases.family import Expansion, expanding
+from core.models.sample import Sample
 from core.models.scaling import reciprocal
 
 # The period, in training ranges. At 1 the fit would have to be equal at both ends of the range.
@@ -12,8 +13,8 @@ from core.models.scaling import reciprocal
 PERIOD = 1.25
 
 
-def _expand(z: Floats, size: int, seed: int) -> Expansion:
-    low, high = z.min(axis=-1, keepdims=True), z.max(axis=-1, keepdims=True)
+def _expand(sample: Sample, size: int, seed: int) -> Expansion:
+    low, high = sample.z.min(axis=-1, keepdims=True), sample.z.max(axis=-1, keepdims=True)
 
     def columns(z: Floats) -> Floats:
         sets, inputs, rows = z.shape

@@ -7,7 +7,8 @@ A bump's width follows the gap to its neighbours, so bumps are narrow where the 
 import numpy as np
 
 from core.arrays import Floats
-from core.models.bases.family import Expansion, expanding, quantiles
+from core.models.bases.family import Expansion, expanding
+from core.models.sample import Sample
 
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 # The width, in gaps. Narrower bumps leave ripples in a fit; wider ones are nearly dependent.
@@ -16,11 +17,11 @@ _WIDTH = 1.5
 _NARROWEST = 1e-4
 
 
-def _expand(z: Floats, size: int, seed: int) -> Expansion:
-    inputs = z.shape[1]
+def _expand(sample: Sample, size: int, seed: int) -> Expansion:
+    inputs = sample.z.shape[1]
     shares, gap = _lattice(inputs, size), max(size - 1, 1) ** (-1 / inputs)
     below, above = np.maximum(shares - gap, 0), np.minimum(shares + gap, 1)
-    low, centres, high = np.split(quantiles(z, np.hstack([below, shares, above])), 3, axis=-1)
+    low, centres, high = np.split(sample.quantiles(np.hstack([below, shares, above])), 3, axis=-1)
     # Distances grow as √inputs. With many inputs, bumps that did not follow would reach no row.
     widths = _WIDTH * gap * (high - low) / (above - below) * np.sqrt(max(1, inputs / 10))
     a = -0.5 / np.maximum(widths, _NARROWEST) ** 2

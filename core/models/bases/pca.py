@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Floats, Ints
 from core.messages import Refusal, counted
-from core.models.bases.family import Expansion, expanding, numeric_inputs
+from core.models.bases.family import Expansion, expanding
 from core.models.basis import Basis
 from core.models.inputs import Inputs
+from core.models.sample import Sample, numeric_inputs
 from core.settings.model import Model
 
 
-def _expand(z: Floats, size: int, seed: int) -> Expansion:
-    sets, inputs, _ = z.shape
+def _expand(sample: Sample, size: int, seed: int) -> Expansion:
+    sets, inputs, _ = sample.z.shape
     # The triangle of a QR factorisation has the same directions as the rows, and is smaller.
-    found = np.linalg.svd(np.linalg.qr(z.mT, mode="r"), full_matrices=False).Vh
+    found = np.linalg.svd(np.linalg.qr(sample.z.mT, mode="r"), full_matrices=False).Vh
     directions = np.zeros((sets, size, inputs))
     directions[:, : found.shape[1]] = found[:, :size]
     # The first large loading is made positive. The very largest would not do: two inputs tie.
@@ -40,8 +40,8 @@ def _largest_size(inputs: Inputs) -> int:
     return numeric
 
 
-def _learn(model: Model, inputs: Inputs, x: Floats, source_rows: Ints | None) -> Basis:
-    largest = _largest_size(inputs)
+def _learn(model: Model, sample: Sample) -> Basis:
+    largest = _largest_size(sample.inputs)
     if model.size and model.size > largest:
         raise Refusal(
             f"With {counted(largest, 'numeric input')} there cannot be {model.size:,} principal "
@@ -49,7 +49,7 @@ def _learn(model: Model, inputs: Inputs, x: Floats, source_rows: Ints | None) ->
             "model",
             "size",
         )
-    return _UNCHECKED.learn(model, inputs, x, source_rows)
+    return _UNCHECKED.learn(model, sample)
 
 
 FAMILY = replace(_UNCHECKED, learn=_learn, largest_size=_largest_size)

@@ -9,14 +9,15 @@ import numpy as np
 
 from core.arrays import Floats
 from core.compiled import kernel
-from core.models.bases.family import Expansion, expanding, quantiles
+from core.models.bases.family import Expansion, expanding
+from core.models.sample import Sample
 
 
-def _expand(z: Floats, size: int, seed: int) -> Expansion:
+def _expand(sample: Sample, size: int, seed: int) -> Expansion:
     degree = min(size, 3)
     # Each end is a knot degree + 1 times over.
     shares = (np.arange(-degree, size + 2) / (size - degree + 1)).clip(0, 1)
-    knots = np.ascontiguousarray(quantiles(z, shares[None]))
+    knots = np.ascontiguousarray(sample.quantiles(shares[None]))
 
     def columns(z: Floats) -> Floats:
         sets, inputs, rows = z.shape

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats
 from core.messages import Refusal
 from core.models.bases.family import Family
 from core.models.basis import Basis
 from core.models.formula import Formula
-from core.models.inputs import Inputs
 from core.models.parsing import parse
+from core.models.sample import Sample
 from core.settings.model import Model
 
 
@@ -34,10 +34,11 @@ class _Terms:
         return [formula.text.strip() for formula in self.formulas]
 
 
-def _learn(model: Model, inputs: Inputs, x: Floats, source_rows: Ints | None) -> Basis:
+def _learn(model: Model, sample: Sample) -> Basis:
+    inputs, x = sample.inputs, sample.x
     formulas = [parse(text, inputs, "model", "terms", j) for j, text in enumerate(model.terms)]
     for j, formula in enumerate(formulas):
-        if place := formula.undefined_on(inputs, x, source_rows):
+        if place := formula.undefined_on(inputs, x, sample.source_rows):
             raise Refusal(
                 f'The term "{formula.text}" is undefined or too large {place}. Change or remove '
                 "the term, or use data on which it is defined.",

@@ -99,3 +99,6 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 
 /** What the error is called. @param {FitResult["task"]} task */
 export const errorName = (task) => (task === "regression" ? "Mean squared error" : "Log loss");
+
+/** A sentence that will not wrap inside "λ = 0.01". @param {string} sentence */
+export const unbroken = (sentence) => sentence.replaceAll(" = ", "\u00a0=\u00a0");

@@ -2,6 +2,7 @@
 
 import { button, html, rebuild, setText } from "../dom.js";
 import { FIGURES } from "../figures/index.js";
+import { unbroken } from "../format.js";
 import { follow, retryAll } from "../state/follow.js";
 import { Chart } from "./chart.js";
 import { showLegend } from "./legend.js";
@@ -146,7 +147,7 @@ export class FigureView {
     this.element.classList.toggle("pickable", !!drawing.pick);
     this.#empty.hidden = !drawing.empty;
     setText(this.#empty, drawing.empty ?? "");
-    setText(this.#summary, drawing.summary);
+    setText(this.#summary, unbroken(drawing.summary));
     showLegend(this.#legend, drawing.traces);
     this.#showActions(drawing.actions ?? []);
     this.#showNotes(Object.entries(answers));

@@ -54,12 +54,12 @@ export function errorAxis(title, errors, others, { isList, simplest }, state, { 
 /** Arrowheads on the top edge, where a curve is above the frame. @param {Look} look @param {Curve} x @param {number[]} y @param {Span} range @param {string} color */
 export function offChart(look, x, y, range, color) {
   const above = x.filter((_, i) => y[i] > range[1]);
-  return {
-    ...dots(look, { x: above, y: above.map(() => range[1] / HAIR) }, color, {
-      name: above.length ? "Off the chart" : undefined,
-      symbol: "triangle-up",
-      size: x.length > 40 ? 3.5 : 7,
-    }),
-    cliponaxis: false,
-  };
+  const arrows = dots(look, { x: above, y: above.map(() => range[1] / HAIR) }, color, {
+    name: above.length ? "Off the chart" : undefined,
+    symbol: "triangle-up",
+    size: x.length > 40 ? 3.5 : 7,
+  });
+  // Their tips touch the edge from inside, so the marker's label above it covers none.
+  const marker = { ...arrows.marker, standoff: 0.7 * arrows.marker.size };
+  return { ...arrows, marker, cliponaxis: false };
 }

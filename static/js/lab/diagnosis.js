@@ -3,7 +3,7 @@
 import { showBusy } from "../charts/waiting.js";
 import { button, find, html, rebuild, setText } from "../dom.js";
 import { showsAnEpoch } from "../figures/fit.js";
-import { errorText } from "../format.js";
+import { errorText, unbroken } from "../format.js";
 import { follow } from "../state/follow.js";
 import { flattened } from "../state/paths.js";
 import { diagnoseRequest } from "../state/requests.js";
@@ -69,7 +69,7 @@ export function mountDiagnosis(store, view) {
       const when = showsAnEpoch(state) ? " when training ends" : "";
       rebuild(sentence, [diagnosis.sentence, when], () => [
         verdict && html("b", {}, `${verdict}${when}:`),
-        reason,
+        unbroken(reason),
       ]);
       rebuild(find("#remedies-body"), [diagnosis, store.facts.roundOff], () => [
         html("p", {}, diagnosis.sentence),

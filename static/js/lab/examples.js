@@ -21,7 +21,7 @@ const EXAMPLES = {
   "The textbook picture": OPENING,
   "Two classes": example(
     { function: "moons", n: 200, noise: 0.3 },
-    { kind: "polynomial", degree: 3, penalty: "ridge", lambda: 0.001 },
+    { kind: "polynomial", degree: 3, penalty: "ridge", lambda: 0.0003 },
   ),
   "The lasso finds the true terms": example(
     { function: "sparse_linear", n: 50, noise: 0.7, inputs: 12 },

@@ -13,15 +13,16 @@ from core.compiled import kernel
 from core.models.objective import WORST_LOG_LOSS, penalty, strengths
 from core.solvers.active_set import Lasso, measure, minimise, round_off, violations
 from core.solvers.cholesky import recompute_gram, refactor, solve
-from core.solvers.sigmoid import chances
+from core.solvers.sigmoid import CERTAIN, chances
 from core.solvers.vectors import combine, copy, dot
 
 SOLVED, UNSOLVED, SEPARABLE = 0, 1, 2
 # Separable classes have no best fit. Steps end once the losses of all rows add up to this.
 SEPARATED_LOSS = 0.01
 _MOST_STEPS = 200
-# Where only some rows are separable, steps end after this many with a gradient below _FLAT.
-_LONGEST_CRAWL, _FLAT = 3, 1e-7
+# Separating some rows can take weights so large that they blur the others' scores. Steps end at
+# this much round-off, and never go far past it.
+_COARSE = 1e-6
 # With more active terms than this, new weights cost as much as several steps.
 _MANY_TERMS = 24
 # Where the loss is flatter than this, the end of a search depends on its start.
@@ -64,6 +65,12 @@ def new_logistic(columns: Floats, y: Floats) -> Logistic:
     )
 
 
+@kernel(inline=True)
+def _fading(margin: float) -> float:
+    """`chances` stop falling at CERTAIN. Even so little would brake steps that move a row far."""
+    return (CERTAIN / (margin if margin > CERTAIN else CERTAIN)) ** 2
+
+
 @kernel()
 def evaluate(fit: Logistic, lasso: Lasso) -> None:
     """Bring the scores, errors, weights and loss up to date with β and the intercept."""
@@ -84,6 +91,7 @@ def evaluate(fit: Logistic, lasso: Lasso) -> None:
             side = 2 * classes[i] - 1
             margin = side * run[i]
             miss, hit = chances(margin)
+            miss *= _fading(margin)
             run_errors[i] = side * miss * share
             # The second part keeps error/√weight moderate on a row that is confidently wrong.
             run_weights[i] = (hit + 1e-10) * miss * share
@@ -142,7 +150,7 @@ def newton(
     Newton steps, which decide where separable classes end up.
     """
     beta, rows, free = lasso.beta, len(fit.y), l1 == 0 and l2 == 0
-    before, stale, crawled = np.inf, True, 0
+    before, stale = np.inf, True
     for _ in range(_MOST_STEPS):
         if free and fit.point[1] * rows < SEPARATED_LOSS:
             return SEPARABLE
@@ -156,12 +164,12 @@ def newton(
         blur = round_off(lasso) + _BLUR
         inside, outside = violations(lasso, candidates, l1, l2, 4 * blur)
         worst = max(inside, outside, abs(excess) - 4 * blur)
-        # Newton's method ends in a rush. If it still crawls on flat ground while scores move by
-        # whole units, some rows can be fitted perfectly, and their scores would grow for ever.
-        crawling = free and 0.05 * before < worst < _FLAT and _largest_move(fit) > 0.5
-        crawled = crawled + 1 if crawling else 0
-        if worst <= tolerance or crawled == _LONGEST_CRAWL:
-            return SEPARABLE if crawling else SOLVED
+        if worst <= tolerance or (free and blur > _COARSE):
+            # Newton's method ends in a rush. If it still crawls while scores move by whole units,
+            # some rows can be fitted perfectly, and their scores would grow for ever. It must not
+            # stop sooner: a far row makes it crawl too, until that row has ceased to count.
+            crawling = worst > 0.05 * before and _largest_move(fit) > 0.5
+            return SEPARABLE if free and (crawling or blur > _COARSE) else SOLVED
         # Old weights spare the costliest part of a step, and serve while progress stays fast.
         fast = 0.25 if lasso.active.size[0] > _MANY_TERMS else 0.05
         if not stale and worst > fast * before:
@@ -178,9 +186,11 @@ def newton(
             fit.point[0] -= fit.centres[j] * (beta[j] - fit.earlier[j])
         evaluate(fit, lasso)
         for halving in range(60):
-            if fit.point[1] + penalty(beta, l1, l2) <= objective + 1e-13 + 16 * blur:
+            is_lower = fit.point[1] + penalty(beta, l1, l2) <= objective + 1e-13 + 16 * blur
+            if is_lower and not (free and round_off(lasso) > 10 * _COARSE):
                 break
-            blend(fit, lasso, fit.earlier, _best_share(fit) if free and not halving else 0.5)
+            searches = free and not (halving or is_lower)
+            blend(fit, lasso, fit.earlier, _best_share(fit) if searches else 0.5)
             stale = True
     return UNSOLVED
 
@@ -198,7 +208,8 @@ def _best_share(fit: Logistic) -> float:
         fall = 0.0
         for i in range(len(y)):
             side, move = 2 * y[i] - 1, scores[i] - earlier[i]
-            fall += side * move * chances(side * (earlier[i] + share * move))[0]
+            margin = side * (earlier[i] + share * move)
+            fall += side * move * chances(margin)[0] * _fading(margin)
         if share == 0:
             at_first = fall
         elif abs(fall) < at_first / 2:

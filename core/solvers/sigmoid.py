@@ -3,6 +3,9 @@
 from core.compiled import kernel
 from core.solvers.lanes import Numbers, clamp
 
+CERTAIN = 40.0
+"""A score beyond this counts as this."""
+
 
 @kernel(inline=True)
 def _fraction(u: Numbers) -> tuple[Numbers, Numbers]:
@@ -28,7 +31,7 @@ def chances(score: Numbers) -> tuple[Numbers, Numbers]:
 
     e²ᵘ = (1 + tanh u)/(1 − tanh u) gives the 16th root of the odds.
     """
-    p, q = _fraction(clamp(score, -40.0, 40.0) * 0.03125)
+    p, q = _fraction(clamp(score, -CERTAIN, CERTAIN) * 0.03125)
     against, towards = q - p, q + p
     for _ in range(4):
         against, towards = against * against, towards * towards

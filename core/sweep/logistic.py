@@ -22,6 +22,8 @@ from core.sweep.logistic_starts import (
 )
 from core.sweep.summaries import Summarised
 
+_SUSPICIOUS = 1e4
+
 
 class LogisticFits(LinearFits):
     task = "classification"
@@ -70,6 +72,9 @@ class LogisticFits(LinearFits):
         """Only the span of the columns matters, so Newton's method works on orthonormal ones."""
         factored, widths = self.factored, self.problems.widths
         kept, units, inverse = factored.orthonormal()
+        if not factored.pivots.all():
+            # The first independent columns may be barely so, where all together are far from it.
+            inverse = replace(factored, targets=units).solve(widths.max(keepdims=True))[:, :, 0]
         ranks = np.concatenate([[0], np.cumsum(kept)])[widths]
         distinct, firsts, which = np.unique(ranks, return_index=True, return_inverse=True)
         if len(guesses):
@@ -112,15 +117,26 @@ class LogisticFits(LinearFits):
         columns, down_to = self._columns[0], self.problems.lambdas.min()
         return trace_events(columns, self.stack.y[0, 0], True, down_to, self.problems.alpha)
 
+    def _one_term_separates(self) -> bool:
+        """Whether a term tells the class wherever it is not 0, as the tail of a spline can.
+
+        Round-off in very large weights may hide that from Newton's method.
+        """
+        if self.problems.penalised or not np.abs(self.beta).max(initial=0) > _SUSPICIOUS:
+            return False
+        signs = np.sign(self.data.basis.columns(self.stack.x)[:, : self.problems.widths.max()])
+        agreeing = np.abs(signs @ (2 * self.stack.y.mT - 1))
+        return bool(((agreeing == np.vecdot(signs, signs)[..., None]) & (agreeing > 0)).any())
+
     def notes(self) -> list[Note]:
         assert self.status is not None
         notes = super().notes()
-        if (self.status == SEPARABLE).any():
+        if (self.status == SEPARABLE).any() or self._one_term_separates():
             which = "The model" if self.status.size == 1 else "In some of these fits the model"
             message = (
-                f"{which} separates the classes perfectly, on all training rows or some. Then no "
-                "finite weights are best, and the ones used are where the search stopped. Add a "
-                "penalty to hold them."
+                f"{which} separates the classes perfectly, on all training rows or some, as far "
+                "as a float can tell. Then no finite weights are best, and the ones used are where "
+                "the search stopped. Add a penalty to hold them."
             )
             notes.append(Note(code="separable", message=message))
         if (self.status == ONE_CLASS).any():

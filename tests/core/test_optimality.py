@@ -283,5 +283,21 @@ def test_a_spline_is_called_separable_when_a_linear_program_can_separate_some_ro
     gain = -linprog(-margins.sum(axis=0), -margins, np.zeros(340), bounds=(-1, 1)).fun
     fit = run("fit", data=inline(data.x, data.y, task="classification"), model=model)
     assert codes(fit) == ({"separable"} if gain > 1e-3 else set())
-    slope = np.abs(columns @ (data.y - fit.predictions) / 340).max()
-    assert slope < 1e-6 or 340 * fit.metrics.train.log_loss < 0.01
+    if gain <= 1e-3:
+        assert np.abs(columns @ (data.y - fit.predictions) / 340).max() < 1e-9
+
+
+def test_a_far_row_is_not_taken_for_separation():
+    x = [2, 6, 13, 15, 16, 17, 18, 20, 22, 24, 25, 27, 30, 31, 32, 33, 34, 35, 37, 300]
+    y = [0, 1, 1, 1, 0, 0, 1, 0, 1, 1, 1, 1, 0, 1, 0, 1, 0, 1, 1, 1]
+    fit = run("fit", data=inline(x, y, task="classification"), model={"degree": 5})
+    # From Newton's method in 80-digit arithmetic.
+    assert (fit.metrics.train.log_loss, codes(fit)) == (pytest.approx(0.394011, abs=1e-6), set())
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_far_more_spline_terms_than_rows_still_separate_them(seed):
+    x, y = np.random.default_rng(seed).normal(size=(20, 3)), np.arange(20) % 2
+    fit = run("fit", data=inline(x, y, task="classification"), model={"kind": "spline", "size": 30})
+    assert 20 * fit.metrics.train.log_loss < 0.01
+    assert {"separable", "not_unique"} <= codes(fit)

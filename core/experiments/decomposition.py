@@ -14,7 +14,6 @@ from core.compiled import kernel
 from core.experiments.common import standard_error
 from core.experiments.resampling import Predictions
 from core.messages import Refusal
-from core.solvers.vectors import add_scaled, dot
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,15 +75,16 @@ def _about_their_average(fits: Floats, f: Floats) -> tuple[Floats, Floats, Float
     """Bias² for each value. Then for each set and value: its estimate of the variance, and what
     it contributes to that of bias², from which the jackknife error follows."""
     (sets, values, _), points = fits.shape, len(f)
-    bias2, spreads, influence = np.empty(values), np.empty((sets, values)), np.empty((sets, values))
-    average, bias = np.zeros((values, points)), np.empty((values, points))
+    bias2, spreads, influence = np.zeros(values), np.empty((sets, values)), np.empty((sets, values))
+    average, bias, share = np.zeros((values, points)), np.empty((values, points)), 1 / sets
     for s in range(sets):
         for v in range(values):
-            add_scaled(average[v], 1 / sets, fits[s, v])
+            for i in range(points):
+                average[v, i] += share * fits[s, v, i]
     for v in range(values):
         for i in range(points):
             bias[v, i] = average[v, i] - f[i]
-        bias2[v] = dot(bias[v], bias[v]) / points
+            bias2[v] += bias[v, i] ** 2 / points
     for s in range(sets):
         for v in range(values):
             square = along = 0.0

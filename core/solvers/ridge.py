@@ -73,9 +73,9 @@ class Spectrum:
     @classmethod
     def of(cls, columns: Floats, l2: Floats) -> "Spectrum | None":
         """None if it would not pay, or would lose the columns that are far below the largest."""
-        sizes = np.sqrt(np.vecdot(columns, columns))
         if len(l2) < 3 or not columns.size:
             return None
+        sizes = np.sqrt(np.vecdot(columns, columns))
         if sizes.max() > 1e4 * sizes.min(where=sizes > 0, initial=1e300):
             return None
         v, s, u = np.linalg.svd(columns, full_matrices=False)

@@ -30,6 +30,10 @@ class Problems:
     def penalised(self) -> bool:
         return bool(self.lambdas[0] > 0)
 
+    @property
+    def share_lambda(self) -> bool:
+        return bool(self.lambdas.min() == self.lambdas.max())
+
 
 class LinearFits(Fits):
     intercepts: Floats

@@ -22,6 +22,7 @@ from core.sweep.logistic_starts import (
 )
 from core.sweep.summaries import Summarised
 
+# Round-off hides separation only behind weights larger than this.
 _SUSPICIOUS = 1e4
 
 

@@ -16,6 +16,7 @@ from core.data.splits import Blocks
 from core.models.basis import Basis
 from core.models.inputs import Inputs
 from core.models.polynomial import Polynomial
+from core.models.sample import numeric_inputs
 from core.progress import checkpoint
 from core.settings.fields import Task
 from core.settings.model import Model
@@ -77,9 +78,9 @@ class BlockPool(Pool):
 
     def suits(self, models: list[Model], which: Ints) -> Bools:
         """In a set that misses an outlier, powers on the shared scale would drown in round-off."""
-        curved = [j for j, one in enumerate(self._every.inputs) if one.type != "indicator"]
         if all((model.degree or 0) < 2 for model in models):
             return np.ones(len(which), bool)
+        curved = numeric_inputs(self._every.inputs)
         low, high = np.empty((2, len(self._x), len(curved)))
         for k, x in enumerate(self._x):
             values = x[0].T[curved]

@@ -55,7 +55,7 @@ class RegressionFits(LinearFits):
         columns, widths, lambdas = self.data.columns, self.problems.widths, self.problems.lambdas
         if self._spectrum:
             return self._spectrum.solve(targets)
-        if lambdas.min() == lambdas.max():
+        if self.problems.share_lambda:
             return ridge(columns, targets, widths, lambdas[0])
         return np.concatenate([ridge(columns, targets, widths[:1], one) for one in lambdas], axis=2)
 
@@ -71,7 +71,7 @@ class RegressionFits(LinearFits):
             gain = self._spectrum.noise_gain(probes)
         elif not problems.penalised and self.factored.pivots.all():
             gain = self.factored.noise_gain(probes, problems.widths)
-        elif problems.penalised and not np.ptp(problems.lambdas) and width <= widest(length):
+        elif problems.penalised and problems.share_lambda and width <= widest(length):
             short = shorten(probes, width)
             gain = nested_gain(self.data.columns, short, problems.widths, problems.lambdas[0])
         else:

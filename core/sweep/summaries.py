@@ -93,7 +93,9 @@ def summarised(model: Model, stack: Stack | Pooled, penalised: bool) -> Summaris
         return _from_pool(model, stack, penalised)
     newton = not penalised and _needs_newton(model, stack.inputs, stack.y.shape[2])
     shape = (model.kind, model.degree, model.size, model.seed, *model.terms)
-    key = (shape, model.center, model.standardize, penalised)
+    # A penalised logistic fit needs only the columns' means and sizes, and no triangle.
+    short = not (penalised and stack.task == "classification")
+    key = (shape, model.center, model.standardize, newton, short)
     if key not in stack.memo:
         basis, seen = learn_basis(model, stack, newton), None
         if newton and isinstance(basis, Polynomial):
@@ -105,8 +107,7 @@ def summarised(model: Model, stack: Stack | Pooled, penalised: bool) -> Summaris
             and len(stack.y) * stack.y.shape[2] * basis.width <= 2 * PIECE
         ):
             made = basis.columns(stack.x)
-            summary = summarise(made, stack.y, short=not penalised)
-            stack.memo[key] = Summarised(exact, basis, summary, seen, made)
+            stack.memo[key] = Summarised(exact, basis, summarise(made, stack.y, short), seen, made)
         else:
             stack.memo[key] = Summarised(exact, basis, in_pieces(basis, stack.x, stack.y), seen)
     found: Summarised = stack.memo[key]

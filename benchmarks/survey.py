@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.server import serving
 from benchmarks.timing import machine, milliseconds
-from benchmarks.workloads import table
+from benchmarks.workloads import table, with_categories
 from core.data.dataset import Dataset
 from core.data.generators import generate
 from core.experiments.catalog import EXPERIMENTS
@@ -31,6 +31,7 @@ from core.settings.model import KINDS, Model
 from core.sweep.plan import axes_of
 
 ROWS = {"small": (20, 500), "medium": (2_000, 10_000), "large": (50_000, 200_000)}
+_CATEGORIES = 3
 Body = dict[str, Any]
 
 
@@ -53,72 +54,97 @@ class Timing:
         return f"{milliseconds(self.core):>10}{http} (expected {expected})  {self.name}"
 
 
-def requests(size: str, rng: np.random.Generator) -> Iterator[tuple[str, str, Body, bool]]:
-    """A name, an endpoint, a request, and whether its rows stand for an uploaded table."""
+@dataclass(frozen=True)
+class Rows:
+    """How to draw a request's rows, and whether they stand for an uploaded table."""
+
+    settings: Generated
+    uploaded: bool
+    levels: int = 0
+    """If any, the last three inputs become categories with this many levels each."""
+
+    def dataset(self) -> Dataset:
+        data = generate(self.settings)
+        if self.levels:
+            return with_categories(data, _CATEGORIES, self.levels)
+        return table(data.x, data.y, data.task) if self.uploaded else data
+
+    def __str__(self) -> str:
+        size = f"{self.settings.n:,} × {self.settings.inputs or 1}"
+        levels = f", {_CATEGORIES} of them with {self.levels} levels" if self.levels else ""
+        return f"{self.settings.task}, {'table' if self.uploaded else 'generated'} {size}{levels}"
+
+
+def requests(size: str, rng: np.random.Generator) -> Iterator[tuple[str, str, Body, Rows]]:
+    """A name, an endpoint, a request without its data, and its rows."""
     penalties = ("none", "ridge", "lasso", "elastic_net")
     for kind, penalty, task in product(KINDS, penalties, ("regression", "classification")):
         if kind == "formula" and (penalty, task) != ("none", "regression"):
             continue
-        for variant in range(4 if kind == "polynomial" else 1):
-            inputs = (
-                1
-                if kind in ("formula", "terms")
-                else [int(rng.choice([1, 2, 8])), 1, 2, 100][variant]
-            )
+        for variant in range(5 if kind == "polynomial" else 1):
+            inputs = [int(rng.choice([1, 2, 8])), 1, 2, 100, 2 + _CATEGORIES][variant]
+            inputs = 1 if kind in ("formula", "terms") else inputs
             model: Body = {"kind": kind}
             if kind == "polynomial":
-                model["degree"] = [2, int(rng.choice([12, 30])), 6, 1][variant]
+                model["degree"] = [2, int(rng.choice([12, 30])), 6, 1, 1][variant]
                 model |= {"descent": {}} if variant == 0 else {}
             if penalty != "none":
                 model |= {"penalty": penalty, "lambda": float(f"{10 ** rng.uniform(-4, -1):.1g}")}
-            shape = "moons" if task == "classification" and inputs == 2 else "smooth"
-            data: Body = {"function": "sine" if inputs == 1 else shape, "task": task}
-            data |= {"inputs": inputs} if data["function"] == "smooth" else {}
-            rows = int(np.exp(rng.uniform(*np.log(ROWS[size]))))
-            data |= {"n": min(rows, 5_000_000 // inputs), "seed": int(rng.integers(1000))}
-            asked: list[tuple[str, Body]] = [
-                ("fit", {"predict_at": [], "picture": True}),
-                ("diagnose", {}),
-            ]
-            asked += [("regularization-path", {})] * (penalty != "none")
-            asked += [("train", {"picture": True})] * (kind == "network" or "descent" in model)
-            for over in axes_of(Model.model_validate(model))[:-1]:
-                asked += [(name, {"sweep": {"over": over}}) for name in ("cv", "biasvar")]
-            has_shortcut = (kind, task) == ("polynomial", "regression")
-            if (size == "small" or has_shortcut) and kind != "network" and "descent" not in model:
-                asked.append(("cv", {"folds": "loo", "sweep": {"values": [model]}}))
-            uploaded = bool(rng.random() < 0.5)
-            for endpoint, more in asked:
+            rows = _rows(size, task, inputs, variant == 4, rng)
+            settings = " ".join(f"{v}" if k != "descent" else k for k, v in model.items())
+            for endpoint, more in _questions(model, task, size):
                 over = more.get("folds") or more.get("sweep", {}).get("over", "")
-                settings = " ".join(f"{v}" if k != "descent" else k for k, v in model.items())
-                rows_are = f"{'table' if uploaded else 'generated'} {data['n']:,} × {inputs}"
-                name = f"/{endpoint} {over}: {settings}, {task}, {rows_are}"
-                yield name, endpoint, {"data": data, "model": model, **more}, uploaded
+                name = f"/{endpoint} {over}: {settings}, {rows}"
+                yield name, endpoint, {"model": model, **more}, rows
+
+
+def _rows(size: str, task: str, inputs: int, categories: bool, rng: np.random.Generator) -> Rows:
+    shape = "moons" if task == "classification" and inputs == 2 else "smooth"
+    function, levels = "sine" if inputs == 1 else shape, categories * int(rng.integers(60, 100))
+    # Fewer rows would not hold hundreds of levels.
+    fewest, most = max(ROWS[size][0], 200 * categories), ROWS[size][1]
+    n = int(np.exp(rng.uniform(np.log(fewest), np.log(most))))
+    data: Body = {"function": function, "task": task, "seed": int(rng.integers(1000))}
+    data |= {"n": min(n, 5_000_000 // (inputs + levels))}
+    data |= {"inputs": inputs} if inputs > 1 else {}
+    return Rows(Generated(**data), bool(rng.random() < 0.5) or categories, levels)
+
+
+def _questions(model: Body, task: str, size: str) -> list[tuple[str, Body]]:
+    trained = model["kind"] == "network" or "descent" in model
+    asked: list[tuple[str, Body]] = [("fit", {"predict_at": [], "picture": True}), ("diagnose", {})]
+    asked += [("regularization-path", {})] * ("penalty" in model)
+    asked += [("train", {"picture": True})] * trained
+    for over in axes_of(Model.model_validate(model))[:-1]:
+        asked += [(name, {"sweep": {"over": over}}) for name in ("cv", "biasvar")]
+    has_shortcut = (model["kind"], task) == ("polynomial", "regression")
+    if (size == "small" or has_shortcut) and not trained:
+        asked.append(("cv", {"folds": "loo", "sweep": {"values": [model]}}))
+    return asked
 
 
 def measure(timing: Timing, endpoint: str, body: Body, data: Dataset) -> None:
     entry = EXPERIMENTS[endpoint]
     request = entry.request.model_validate(body)
-    start = time.process_time()
+    start = time.perf_counter()
     with watched(timing):
         entry.run(request, data)
-    timing.core = time.process_time() - start
+    timing.core = time.perf_counter() - start
 
 
 def upload(http: httpx.Client, data: Dataset) -> Body:
-    lines = [",".join([*(one.name for one in data.inputs), "y"])]
-    lines += [
-        ",".join(f"{v:.6g}" for v in row) for row in np.column_stack([data.x, data.y]).tolist()
-    ]
-    stored = http.post("/datasets", files={"file": "\n".join(lines).encode()}).raise_for_status()
-    names = [one.name for one in data.inputs]
-    return {
-        "source": "table",
-        "id": stored.json()["id"],
-        "target": "y",
-        "features": names,
-        "task": data.task,
-    }
+    columns: dict[str, Any] = {}
+    for one, values in zip(data.inputs, data.x.T, strict=True):
+        if one.marks:
+            name, level, baseline = one.marks
+            columns[name] = np.where(values, level, columns.get(name, baseline))
+        else:
+            columns[one.name] = np.char.mod("%.6g", values)
+    lines = [[*columns, "y"], *zip(*columns.values(), np.char.mod("%.6g", data.y), strict=True)]
+    text = "\n".join(map(",".join, lines))
+    stored = http.post("/datasets", files={"file": text.encode()}).raise_for_status().json()
+    named = {"target": "y", "features": [*columns], "task": data.task}
+    return {"source": "table", "id": stored["id"], **named}
 
 
 def main() -> None:
@@ -135,22 +161,21 @@ def main() -> None:
     with threadpool_limits(1), ExitStack() as stack:
         address = stack.enter_context(serving("--workers", "1"))[0] if options.http else ""
         http = stack.enter_context(httpx.Client(base_url=address, trust_env=False, timeout=120))
-        for name, endpoint, body, uploaded in requests(
+        for name, endpoint, body, rows in requests(
             options.size, np.random.default_rng(options.seed)
         ):
             if not re.search(options.only, name) or chance.random() > options.share:
                 continue
-            data, timing = generate(Generated(**body["data"])), Timing(name)
-            data = table(data.x, data.y, data.task) if uploaded else data
+            data, timing = rows.dataset(), Timing(name)
             try:
                 measure(timing, endpoint, body, data)
             except Refusal as refusal:
                 refused.append(f"{name}: {refusal.message[:50]}")
                 continue
             if options.http:
-                if uploaded and (key := str(body["data"])) not in uploads:
-                    uploads[key] = upload(http, data)
-                body = body | {"data": uploads[str(body["data"])]} if uploaded else body
+                if rows.uploaded and rows not in uploads:
+                    uploads[rows] = upload(http, data)
+                body["data"] = uploads.get(rows) or rows.settings.model_dump(exclude_unset=True)
                 start = time.perf_counter()
                 http.post(f"/{endpoint}", json=body).raise_for_status()
                 timing.http = time.perf_counter() - start

@@ -12,6 +12,7 @@ from core.data.builtin import builtin_table
 from core.data.dataset import Dataset
 from core.data.generators import generate
 from core.data.selection import select
+from core.data.table import Column, Table, text_column
 from core.models.inputs import Input
 from core.settings.data import Generated
 from core.settings.fields import Task
@@ -30,6 +31,18 @@ def table(x: Floats, y: Floats, task: Task = "regression") -> Dataset:
 def drawn(seed: int, **settings: object) -> Dataset:
     data = generate(Generated.model_validate({"seed": seed, **settings}))
     return table(data.x, data.y, data.task)
+
+
+def with_categories(data: Dataset, count: int, levels: int) -> Dataset:
+    """The last `count` inputs cut into equal bands, each of which is a level of a category."""
+    columns = [Column("y", "number", data.y)]
+    for j, values in enumerate(data.x.T):
+        if j < len(data.inputs) - count:
+            columns.append(Column(f"x{j + 1}", "number", values))
+        else:
+            bands = np.digitize(values, np.linspace(values.min(), values.max(), levels + 1)[1:-1])
+            columns.append(text_column(f"x{j + 1}", [f"band {k}" for k in bands], ()))
+    return select(Table(tuple(columns)), "y", None, data.task, None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,8 @@ from core.arrays import Floats, Ints
 from core.compiled import kernel
 from core.solvers.active_set import new_lasso
 from core.solvers.crossings import new_trace
-from core.solvers.newton import UNSOLVED, new_logistic
+from core.solvers.log_loss import new_logistic
+from core.solvers.newton import UNSOLVED
 from core.solvers.screening import new_screen
 from core.solvers.walk import Walker, follow
 

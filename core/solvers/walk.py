@@ -23,19 +23,8 @@ from core.solvers.active_set import (
     violations,
 )
 from core.solvers.crossings import Trace, arrive, is_tracing, next_stop
-from core.solvers.newton import (
-    SEPARATED_LOSS,
-    SOLVED,
-    UNSOLVED,
-    Logistic,
-    adopt,
-    blend,
-    evaluate,
-    is_only_answer,
-    newton,
-    reported_loss,
-    reweigh,
-)
+from core.solvers.log_loss import Logistic, blend, evaluate, reported_loss, reweigh
+from core.solvers.newton import SEPARATED_LOSS, SOLVED, UNSOLVED, adopt, is_only_answer, newton
 from core.solvers.screening import Screen, suspects
 from core.solvers.vectors import copy, dot
 
@@ -122,7 +111,7 @@ def _settle(
 @kernel()
 def _start(lasso: Lasso, fit: Logistic, logistic: bool, terms: Ints) -> bool:
     """Begin with only the intercept. False if there is only one class, and so nothing to fit."""
-    lasso.active.size[0] = 0
+    lasso.active.size[0], fit.wear[0] = 0, np.inf
     for j in terms:
         lasso.beta[j] = lasso.sign[j] = 0.0
         lasso.lengths[j] = 0.0 if logistic else np.sqrt(dot(fit.columns[j], fit.columns[j]))
@@ -221,7 +210,7 @@ def follow(
                 residual = fit.errors if logistic else lasso.residual
                 measure(lasso, fit.columns, terms[known:], residual)
                 # If no new term pulls hard enough to enter, the last answer stands.
-                stands, last[-1] = goal == lam and outcome == SOLVED, 0.0
+                stands, last[-1], fit.wear[0] = goal == lam and outcome == SOLVED, 0.0, np.inf
                 for j in terms[known:]:
                     stands &= abs(lasso.gradient[j]) < alpha * lam
             if guessed and not adopt(fit, lasso, terms, guesses[v], goal, alpha):

@@ -1,0 +1,46 @@
+"""With many terms the solvers reuse old factors, and must still end at the exact answer."""
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+from sklearn.linear_model import LogisticRegression
+
+from tests.oracle import best_probabilities, codes, features, inline, kkt_violation, run
+
+
+def sample(seed, rows, inputs, share_of_ones=None):
+    """Correlated numbers, or after the first three, indicators."""
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(rows, inputs)) + rng.normal(size=(rows, 1))
+    if share_of_ones:
+        x[:, 3:] = rng.random((rows, inputs - 3)) < share_of_ones
+        x = x[:, x.any(axis=0)]
+    return x, (x[:, 0] - x[:, 1] + x[:, -1] + rng.logistic(size=rows) > 0) * 1.0
+
+
+@pytest.mark.parametrize("alpha", [0, 0.3, 1])
+@pytest.mark.parametrize("shape", [(300, 60), (90, 70), (50, 120), (250, 150, 0.02)])
+def test_a_logistic_path_is_optimal_at_every_lambda(shape, alpha):
+    x, y = sample(1, *shape)
+    model = {"penalty": "elastic_net", "l1_ratio": alpha}
+    path = run("regularization-path", data=inline(x, y, task="classification"), model=model)
+    assert "not_converged" not in codes(path)
+    assert max(path.nonzero) > 24
+    columns = features(1).fit_transform(x)
+    for lam, beta in zip(path.lambdas, path.standardized_coefficients, strict=True):
+        probabilities = best_probabilities(columns, y, beta)
+        assert kkt_violation(columns, y, beta, lam, alpha, probabilities) <= 1e-6
+
+
+@pytest.mark.parametrize("shape", [(400, 40), (140, 40), (90, 40), (300, 35, 0.04)])
+@pytest.mark.parametrize("seed", range(8))
+def test_a_fit_without_a_penalty_is_the_best_one_or_is_called_separable(shape, seed):
+    x, y = sample(seed, *shape)
+    fit = run("fit", data=inline(x, y, task="classification"))
+    margins = np.column_stack([np.ones(len(y)), x]) * (2 * y[:, None] - 1)
+    gain = -linprog(-margins.sum(axis=0), -margins, np.zeros(len(y)), bounds=(-1, 1)).fun
+    assert codes(fit) == ({"separable"} if gain > 1e-6 else set())
+    peer = LogisticRegression(C=np.inf, solver="newton-cg", tol=1e-12, max_iter=1000).fit(x, y)
+    np.testing.assert_allclose(fit.predictions, peer.predict_proba(x)[:, 1], atol=0.01)
+    if gain <= 1e-6:
+        np.testing.assert_allclose(fit.coefficients, peer.coef_[0], rtol=1e-6, atol=1e-7)

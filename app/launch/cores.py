@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-_MOST_BY_DEFAULT = 4
+_MOST = 4
 _THREAD_SETTINGS = (
     "OPENBLAS_NUM_THREADS",
     "OMP_NUM_THREADS",
@@ -14,15 +14,15 @@ _THREAD_SETTINGS = (
 )
 
 
-def default_workers(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
-    """One for each core that this process may use, within a container's quota."""
+def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
+    """The cores that this process may use, within a container's quota, and at most four."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     with suppress(OSError, ValueError):  # no such file, or a quota of "max"
         quota, period = map(int, (cgroup / "cpu.max").read_text().split())
         cores = min(cores or 1, math.ceil(quota / period))
-    return min(cores or 1, _MOST_BY_DEFAULT)
+    return min(cores or 1, _MOST)
 
 
 def use_one_blas_thread() -> None:
-    """For processes started from now on. Requests run side by side, so each gets one core."""
+    """For processes started from now on. Requests and folds run side by side instead."""
     os.environ.update(dict.fromkeys(_THREAD_SETTINGS, "1"))

@@ -17,7 +17,7 @@ from uvicorn.supervisors import Multiprocess
 
 from app.config import Config
 from app.launch import CannotStart
-from app.launch.cores import default_workers
+from app.launch.cores import usable_cores
 from app.launch.loading import made_to_last
 from app.launch.storage import checked_store
 
@@ -52,7 +52,7 @@ def serve(config: Config, listener: socket.socket, when_ready: Callable[[], None
     settings = uvicorn.Config(
         partial(_worker, config),
         factory=True,
-        workers=config.workers or default_workers(),
+        workers=config.workers or usable_cores(),
         lifespan="on",
         ws="none",
         log_level="warning",

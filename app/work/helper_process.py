@@ -6,6 +6,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from app.config import Config
+from app.launch.cores import usable_cores
 from app.launch.loading import made_to_last
 
 _REPORT_EVERY = 0.1
@@ -18,6 +19,7 @@ def serve(pipe: Connection, config: Config) -> None:
     with made_to_last():
         import app.routes.experiments  # noqa: F401 (a helper is ready once these are loaded)
         from app.work.job import Interrupted, attempt, open_store
+        from core.threads import threads
 
     class Relay:
         """Passes a job's announcements to the worker, which says whether to go on."""
@@ -42,7 +44,8 @@ def serve(pipe: Connection, config: Config) -> None:
             raise Interrupted
 
     store = open_store(config)
-    with suppress(EOFError, OSError):
+    # At a helper's priority, its threads take only cores that the workers leave idle.
+    with threads(usable_cores()), suppress(EOFError, OSError):
         pipe.send(True)
         while True:
             with suppress(Interrupted):

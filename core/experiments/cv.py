@@ -145,19 +145,20 @@ def cross_validate(plan: Plan, data: Dataset, folding: Folding) -> FoldErrors:
     if _leaves_one_out(plan, data, folding):
         train, held_out, notes = leave_one_out(plan, data, folding.held_out(np.arange(folds))[:, 0])
         left = np.flatnonzero(np.isnan(held_out).any(axis=1))
-    for chosen, fits in sweep_sets(plan, data, folding.training_sets, left):
+
+    def score(chosen: Ints, fits: Fits) -> tuple[Floats, Floats, Floats]:
         rows = folding.held_out(chosen)
-        train[chosen] = fits.train_error[:, 0]
-        held_out[chosen] = fits.error(data.x.take(rows, axis=0), data.y[rows])[:, 0]
-        notes += fits.notes()
+        x, y, se = data.x.take(rows, axis=0), data.y[rows], np.zeros(len(plan.values))
+        if folds == 1 < rows.size:
+            se = standard_error(row_errors(data.task, bounded(fits.scores(x))[0, 0], y).T)
+        return fits.train_error[:, 0], fits.error(x, y)[:, 0], se
+
+    for chosen, scored, noted in sweep_sets(plan, data, folding.training_sets, score, left):
+        train[chosen], held_out[chosen], se = scored
+        notes += noted
     check_defined(held_out)
     if folds > 1:
         se = standard_error(held_out)
-    elif rows.size > 1:
-        scores = bounded(fits.scores(data.x[rows]))[0, 0]
-        se = standard_error(row_errors(data.task, scores, data.y[rows]).T)
-    else:
-        se = np.zeros(len(plan.values))
     return FoldErrors(train, held_out, folding.sizes / folding.sizes.sum() @ held_out, se, notes)
 
 
@@ -190,8 +191,9 @@ def _picture(
     lines, line = np.empty((len(plan.values), 0, 0)), None
     if view.grid is not None:
         lines = np.empty((len(plan.values), len(drawn), view.grid.shape[1]))
-        for chosen, fits in sweep_sets(plan, data, folding.training_sets, drawn):
-            lines[:, chosen] = fits.scores(view.grid)[:, 0].swapaxes(0, 1)
+        grid, sets = view.grid, folding.training_sets
+        for chosen, scores, _ in sweep_sets(plan, data, sets, lambda _, f: f.scores(grid), drawn):
+            lines[:, chosen] = scores[:, 0].swapaxes(0, 1)
         line = curves(expected(data.task, refit.scores(view.grid)[0, 0, 0])) if refit else None
     return CvPicture(
         **vars(view.scene),

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats
 from core.data.dataset import Dataset, Truth
 from core.data.splits import TrainingSets
 from core.messages import Note
 from core.models.objective import bounded, expected
-from core.progress import checkpoint, part
 from core.recent import SMALL, remembered
 from core.sweep.cost import cost_of
 from core.sweep.fits import PIECE, Fits, Stack
 from core.sweep.plan import Plan
 from core.sweep.run import sweep
-from core.sweep.sets import stack_size, sweep_sets
+from core.sweep.sets import Stacking, sweep_sets
+from core.threads import results
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,48 +44,60 @@ def on_fresh_sets(
     linear = plan.is_linear_in_y and truth.noise is not None
     cost = cost_of(plan, data.inputs, data.task, rows)
     width = plan.most_parameters(data.inputs)
-    scored, aim = len(f), f
     # Fits that share their few columns, and are not drawn, can be compared in few dimensions.
-    condense = truth.fixed_x and scored == len(x) > 4 * (width + 2)
+    condense = truth.fixed_x and len(f) == len(x) > 4 * (width + 2)
     numbers = len(plan.values) * (width + 2 if condense else len(x))
+    again = 0.0
     if truth.fixed_x:
         # The columns are built once for each stack, and its many targets are read in pieces.
-        cost, numbers = replace(cost, reading=0), numbers + rows // 8
+        cost, again, numbers = replace(cost, reading=0), cost.reading, numbers + rows // 8
     else:
         numbers += (rows + len(x)) * width + linear * min(rows, width) * cost.numbers // 4
-    noiseless, gains, notes, done = [], [], [], 0
-    most = min(stack_size(cost, numbers), count)
-    for stack_x, mean, y in _samples(truth, len(data.inputs), rows, count, seed, most):
-        first = linear and (done == 0 or not truth.fixed_x)
-        drawn = y.shape[0] * y.shape[1]
+
+    def fit(stack_x: Floats, mean: Floats, y: Floats, leads: bool) -> Predictions:
+        first = linear and (leads or not truth.fixed_x)
         targets = np.concatenate([mean, y], axis=1) if first else y
-        with part(done / count, (done + drawn) / count):
-            checkpoint(0)
-            fits = sweep(plan, Stack(stack_x, targets, data.inputs, data.task))
+        fits = sweep(plan, Stack(stack_x, targets, data.inputs, data.task, leads=leads))
         if condense and (condensed := fits.condensed(x[None], f)):
             predicted, aim = bounded(condensed[0]), condensed[1]
         else:
-            predicted = _predict(fits, x)
+            predicted, aim = _predict(fits, x), f
+        noisy = predicted[:, int(first) :].reshape(-1, *predicted.shape[2:])
+        if not first:
+            return Predictions(noisy, fits.notes(), aim=aim)
+        gain = fits.noise_gain(x[None, : len(f)])
+        return Predictions(noisy, fits.notes(), predicted[:, 0].copy(), gain, aim=aim)
+
+    stacking = Stacking.of(plan, cost, numbers, count, again)
+    samples = _samples(truth, len(data.inputs), rows, count, seed, stacking.size)
+    jobs = (
+        (y.size / (rows * count), partial(fit, stack_x, mean, y, k == 0))
+        for k, (stack_x, mean, y) in enumerate(samples)
+    )
+    return _gathered(results(jobs, stacking.together), count)
+
+
+def _gathered(stacks: Iterator[Predictions], count: int) -> Predictions:
+    noiseless, gains, notes, done = [], [], [], 0
+    for one in stacks:
         if done == 0:
-            found = np.empty((count, *predicted.shape[2:]))
-        found[done : done + drawn] = predicted[:, int(first) :].reshape(drawn, *found.shape[1:])
-        if first:
-            noiseless.append(predicted[:, 0].copy())
-            gains.append(fits.noise_gain(x[None, :scored]))
-        notes += fits.notes()
-        done += drawn
-    if not linear:
-        return Predictions(found, notes, aim=aim)
-    return Predictions(found, notes, np.concatenate(noiseless), np.concatenate(gains), aim=aim)
+            found = np.empty((count, *one.fits.shape[1:]))
+        found[done : (done := done + len(one.fits))] = one.fits
+        notes += one.notes
+        if one.noiseless is not None and one.noise_gain is not None:
+            noiseless.append(one.noiseless)
+            gains.append(one.noise_gain)
+    if not gains:
+        return Predictions(found, notes, aim=one.aim)
+    return Predictions(found, notes, np.concatenate(noiseless), np.concatenate(gains), aim=one.aim)
 
 
 def on_resamples(plan: Plan, data: Dataset, sets: TrainingSets, x: Floats) -> Predictions:
     """Fit training sets drawn from the table's own rows."""
     found, notes = np.empty((len(sets.sizes), len(plan.values), len(x))), []
-    chosen: Ints
-    for chosen, fits in sweep_sets(plan, data, sets):
-        found[chosen] = _predict(fits, x)[:, 0]
-        notes += fits.notes()
+    for chosen, predicted, noted in sweep_sets(plan, data, sets, lambda _, fits: _predict(fits, x)):
+        found[chosen] = predicted[:, 0]
+        notes += noted
     return Predictions(found, notes)
 
 

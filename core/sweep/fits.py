@@ -42,6 +42,8 @@ class Stack:
     """Factorisations of these rows, so that one request does not repeat them."""
     neighbours: dict[Hashable, Floats] | None = None
     """Answers on sets much like these, from which a search may start. They change no answer."""
+    leads: bool = True
+    """Whether it is a sweep's first stack, which does for all what is much the same in each."""
 
     @cached_property
     def sample(self) -> Sample:

@@ -42,8 +42,8 @@ class LinearFits(Fits):
     """(sets, targets, values, columns), on the scaled columns of `self.data.design`."""
     status: Ints | None = None
 
-    def __init__(self, data: Summarised, problems: Problems) -> None:
-        self.data, self.problems = data, problems
+    def __init__(self, data: Summarised, problems: Problems, leads: bool) -> None:
+        self.data, self.problems, self._leads = data, problems, leads
 
     @cached_property
     def factored(self) -> Factored:
@@ -94,7 +94,7 @@ class LinearFits(Fits):
         if penalised:
             # High powers are near to dependent without being so, and a penalty does not mind.
             inputs = data.model.kind in ("polynomial", "terms")
-            if not inputs or data.plain_width == 1:
+            if not (inputs and self._leads) or data.plain_width == 1:
                 return []
             width = min(self.problems.widths.max(), data.plain_width)
             if not 1 < width < data.summary.rows.min():

@@ -30,7 +30,7 @@ class LogisticFits(LinearFits):
     task = "classification"
 
     def __init__(self, data: Summarised, problems: Problems, stack: Stack) -> None:
-        super().__init__(data, problems)
+        super().__init__(data, problems, stack.leads)
         self.stack = stack
         guesses = from_another_mix(data, problems, stack)
         guesses = guesses if len(guesses) else from_neighbours(data, problems, stack)

@@ -10,10 +10,12 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.models.scaling import reciprocal
+from core.settings.fields import Task
 from core.solvers.newton import SOLVED
 from core.solvers.path import NO_GUESSES, Path, solve_path
 from core.sweep.fits import Stack
 from core.sweep.linear import Problems
+from core.sweep.plan import Plan, is_exact
 from core.sweep.summaries import Summarised
 
 # Along a longer path, the answers at the last two λ give a better start than any other.
@@ -22,8 +24,15 @@ _FEW_LAMBDAS = 3
 _THINNING, _ROWS_PER_TERM, _FEWEST_ROWS = 16, 20, 500
 
 
+def room_for_answers(plan: Plan, task: Task) -> dict[Hashable, Floats] | None:
+    """Where the first stack of folds or resamples leaves its answers, if others can use them."""
+    long_path = plan.over == "lambda" and len(plan.values) > _FEW_LAMBDAS
+    exact = any(is_exact(model) for model in plan.extremes)
+    return {} if task == "classification" and exact and not long_path else None
+
+
 def from_neighbours(data: Summarised, problems: Problems, stack: Stack) -> Floats:
-    """For each set, what the last stack of folds or resamples found. Empty if there was none."""
+    """For each set, what the first stack of folds or resamples found. Empty if there was none."""
     known = stack.neighbours.get(_key(data, problems)) if stack.neighbours else None
     if known is None:
         return NO_GUESSES
@@ -46,7 +55,7 @@ def tell_neighbours(data: Summarised, problems: Problems, stack: Stack, path: Pa
     # from a large λ where terms outnumber rows, since neighbours then use quite different terms.
     widths = problems.widths
     helps = not problems.penalised or widths.min() == widths.max() < stack.y.shape[2]
-    if stack.neighbours is not None and helps and _is_short(problems.lambdas):
+    if stack.leads and stack.neighbours is not None and helps and _is_short(problems.lambdas):
         # Each set scales its columns in its own way, so the weights are passed on unscaled.
         scaling = data.design.scaling
         beta = path.beta * scaling.factor[:, None, None]

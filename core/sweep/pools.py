@@ -6,6 +6,7 @@ set's own mean, so the rows outside a set still have no say in its fit.
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ from core.solvers.omission import Omissions
 from core.solvers.summary import Summary, merge, remix, summarise
 from core.sweep.design import learn_basis
 from core.sweep.fits import PIECE, Stack
+from core.threads import results
 
 _LEAST_RANGE = 0.4
 
@@ -64,6 +66,7 @@ class Pooled:
     which: Ints
     inputs: Inputs
     task: Task
+    leads: bool
 
 
 class BlockPool(Pool):
@@ -92,7 +95,9 @@ class BlockPool(Pool):
     def draw(self, model: Model, newton: bool, which: Ints) -> Drawn:
         if (key := (model.degree, model.center, newton)) not in self._memo:
             basis, blocks = self._basis(model, newton), zip(self._x, self._y, strict=True)
-            self._memo[key] = basis, [in_pieces(basis, x, y) for x, y in blocks]
+            jobs = [(0.0, partial(in_pieces, basis, x, y)) for x, y in blocks]
+            long = self._every.y.size * basis.width > 8 * PIECE
+            self._memo[key] = basis, list(results(jobs, together=long))
         (basis, parts), counts = self._memo[key], self._counts[which]
         return Drawn(basis, counts @ self._sums, remix(parts, counts))
 

@@ -26,7 +26,7 @@ class RegressionFits(LinearFits):
     task = "regression"
 
     def __init__(self, data: Summarised, problems: Problems, stack: Stack | Pooled) -> None:
-        super().__init__(data, problems)
+        super().__init__(data, problems, stack.leads)
         self.stack = stack
         self.intercepts = data.summary.mean[:, data.summary.width :, None]
         if problems.penalised and problems.alpha > 0:

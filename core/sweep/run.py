@@ -27,13 +27,13 @@ from core.sweep.summaries import summarised
 
 def sweep(plan: Plan, stack: Stack | Pooled) -> Fits:
     model, values = plan.model, plan.values
-    if plan.over == "epochs":
-        return _fit(model, stack, values)
-    if model.descent and plan.over in VARIANT_AXES:
-        return _fit(model, stack, variants=[plan.at(value) for value in values])
     if plan.shares_columns:
         lambdas = np.array(values if plan.over == "lambda" else [model.lam] * len(values), float)
         return _exact(plan.extremes[0], stack, np.array(plan.widths(stack.inputs)), lambdas)
+    if plan.over == "epochs":
+        return _fit(model, stack, values)
+    if is_one_solve(plan):
+        return _fit(model, stack, variants=[plan.at(value) for value in values])
     fits = []
     for k, value in enumerate(values):
         with part(k / len(values), (k + 1) / len(values)):
@@ -41,6 +41,12 @@ def sweep(plan: Plan, stack: Stack | Pooled) -> Fits:
             rows = _rows(stack, slice(value)) if plan.over == "n" else stack
             fits.append(_fit(plan.at(value), rows))
     return fits[0] if len(fits) == 1 else Joined(fits)
+
+
+def is_one_solve(plan: Plan) -> bool:
+    """Whether all values are found together, and not by a fit for each."""
+    descends = plan.model.descent is not None and plan.over in ("epochs", *VARIANT_AXES)
+    return descends or plan.shares_columns
 
 
 def stack_of(data: Dataset, rows: Ints, validation: Ints | None = None) -> Stack:
@@ -88,4 +94,4 @@ def _rows(stack: Stack | Pooled, rows: slice | Ints) -> Stack:
     assert isinstance(stack, Stack)
     x, y = np.ascontiguousarray(stack.x[:, rows]), np.ascontiguousarray(stack.y[..., rows])
     source = None if stack.source_rows is None else stack.source_rows[:, rows]
-    return Stack(x, y, stack.inputs, stack.task, source, stack.validation)
+    return Stack(x, y, stack.inputs, stack.task, source, stack.validation, leads=stack.leads)

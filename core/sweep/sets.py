@@ -1,59 +1,119 @@
 """Many training sets of one table's rows, such as folds, swept a stack at a time."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Ints
 from core.data.dataset import Dataset
 from core.data.splits import TrainingSets
 from core.limits import LIMITS
-from core.progress import checkpoint, part
+from core.messages import Note
 from core.sweep.cost import Cost, cost_of
 from core.sweep.design import width_of
 from core.sweep.fits import PIECE, Fits
+from core.sweep.logistic_starts import room_for_answers
 from core.sweep.plan import Plan, is_exact
 from core.sweep.pools import AllButOnePool, BlockPool, Pool, Pooled
-from core.sweep.run import stack_of, sweep
+from core.sweep.run import is_one_solve, stack_of, sweep
+from core.threads import Result, results
 
 # A stack takes about this long at most, so that progress moves and a cancelled request ends soon.
 _STACK_SECONDS = 0.1
+# Threads need several stacks to share. But a stack takes at least this long, and this long for each
+# separate solve, or Python's overhead would tell.
+_SHARES, _SHORTEST, _SHORTEST_SOLVE = 8, 0.008, 0.002
+# Larger sets are fitted one at a time, so that threads add little to a request's memory.
+_MOST_SIDE_BY_SIDE = 8 * PIECE
 _MANY_OMISSIONS = 100
 
 
+class Stacking(NamedTuple):
+    size: int
+    """How many sets, or targets, to fit at once."""
+    together: bool
+    """Whether the stacks may be fitted side by side."""
+
+    @classmethod
+    def of(cls, plan: Plan, cost: Cost, numbers: int, count: int, again: float = 0) -> "Stacking":
+        """For `count` sets that need this many numbers besides. Each stack costs `again` more."""
+        each, numbers = max(cost.seconds(), 1e-9), cost.numbers + numbers + 1
+        solves = 1 if is_one_solve(plan) else len(plan.values)
+        seconds = max(each * count / _SHARES, _SHORTEST, solves * _SHORTEST_SOLVE, 4 * again)
+        stacks = max(each * count // seconds, 1)
+        size = int(min(2 * PIECE / numbers, _STACK_SECONDS / each, -(-count // stacks)))
+        size = max(size, 1)
+        worthwhile = count > size and each * count > _SHORTEST / 2
+        return cls(size, worthwhile and numbers <= _MOST_SIDE_BY_SIDE)
+
+
 def sweep_sets(
-    plan: Plan, data: Dataset, sets: TrainingSets, which: Ints | None = None
-) -> Iterator[tuple[Ints, Fits]]:
-    """Sweep training sets of a dataset's rows, a stack at a time: the sets' numbers and fits."""
+    plan: Plan,
+    data: Dataset,
+    sets: TrainingSets,
+    reduce: Callable[[Ints, Fits], Result],
+    which: Ints | None = None,
+) -> Iterator[tuple[Ints, Result, list[Note]]]:
+    """Sweep training sets of a dataset's rows, a stack at a time.
+
+    Gives the sets' numbers, what `reduce` makes of those and their fits, and the notes.
+    """
     which = np.arange(len(sets.sizes)) if which is None else which
-    cost = cost_of(plan, data.inputs, data.task, int(sets.sizes.max()))
-    width = plan.most_parameters(data.inputs)
-    most = stack_size(cost, int(sets.sizes.max()) * (width + len(data.inputs)))
-    pool: Pool | None = None
-    pooled, most_pooled = np.zeros(len(which), dtype=bool), 0
-    if blocks := shared_blocks(plan, data, sets):
-        if sets.blocks:
-            pool = BlockPool(data, sets.blocks, sets.sizes)
+    pool = _pool_for(plan, data, sets)
+    neighbours = room_for_answers(plan, data.task)
+
+    def fit(chosen: Ints, pooled: bool, leads: bool) -> tuple[Ints, Result, list[Note]]:
+        if pool and pooled:
+            fits = sweep(plan, Pooled(pool, chosen, data.inputs, data.task, leads))
         else:
-            assert sets.lacking is not None
-            pool = AllButOnePool(data, sets.lacking, sets.sizes)
-        pooled = pool.suits(plan.extremes, which)
-        most_pooled = stack_size(_pooled_cost(plan, data, blocks), blocks * (width + 2) ** 2)
-    sizes, done = sets.sizes[which], 0
-    neighbours: dict[Hashable, Floats] = {}
+            stack = stack_of(data, sets.rows(chosen))
+            fits = sweep(plan, replace(stack, neighbours=neighbours, leads=leads))
+        return chosen, reduce(chosen, fits), fits.notes()
+
+    stacks, together = _stacks(plan, data, sets, which, pool)
+    # The first stack reads a pool's rows, or finds the answers from which the others start.
+    alone = int(together and (pool is not None or neighbours is not None))
+    if alone and len(chosen := stacks[0][0]) > (few := 1 + len(which) // 32):
+        stacks[:1] = (chosen[:few], stacks[0][1]), (chosen[few:], stacks[0][1])
+    jobs = [
+        (len(chosen) / len(which), partial(fit, chosen, pooled, k == 0))
+        for k, (chosen, pooled) in enumerate(stacks)
+    ]
+    return results(jobs, together, alone)
+
+
+def _pool_for(plan: Plan, data: Dataset, sets: TrainingSets) -> Pool | None:
+    if not shared_blocks(plan, data, sets):
+        return None
+    if sets.blocks:
+        return BlockPool(data, sets.blocks, sets.sizes)
+    assert sets.lacking is not None
+    return AllButOnePool(data, sets.lacking, sets.sizes)
+
+
+def _stacks(
+    plan: Plan, data: Dataset, sets: TrainingSets, which: Ints, pool: Pool | None
+) -> tuple[list[tuple[Ints, bool]], bool]:
+    """Each stack's sets and whether the pool serves them, and whether stacks may run together."""
+    rows, width = int(sets.sizes.max()), plan.most_parameters(data.inputs)
+    sizes = sets.sizes[which]
+    pooled = pool.suits(plan.extremes, which) if pool else np.zeros(len(which), dtype=bool)
+    ways = {}
+    if count := int(pooled.sum()):
+        blocks = shared_blocks(plan, data, sets)
+        cost = _pooled_cost(plan, data, blocks)
+        ways[True] = Stacking.of(plan, cost, blocks * (width + 2) ** 2, count)
+    if count < len(which):
+        cost = cost_of(plan, data.inputs, data.task, rows)
+        ways[False] = Stacking.of(plan, cost, rows * (width + len(data.inputs)), len(which) - count)
+    stacks = []
     for size, pooling in sorted(set(zip(sizes.tolist(), pooled.tolist(), strict=True))):
-        alike, step = which[(sizes == size) & (pooled == pooling)], most_pooled if pooling else most
-        for start in range(0, len(alike), step):
-            chosen = alike[start : start + step]
-            with part(done / len(which), (done := done + len(chosen)) / len(which)):
-                checkpoint(0)
-                if pool and pooling:
-                    fits = sweep(plan, Pooled(pool, chosen, data.inputs, data.task))
-                else:
-                    stack = stack_of(data, sets.rows(chosen))
-                    fits = sweep(plan, replace(stack, neighbours=neighbours))
-            yield chosen, fits
+        alike, step = which[(sizes == size) & (pooled == pooling)], ways[pooling].size
+        stacks += [(alike[start : start + step], pooling) for start in range(0, len(alike), step)]
+    return stacks, any(way.together for way in ways.values())
 
 
 def sets_seconds(
@@ -91,9 +151,3 @@ def shared_blocks(plan: Plan, data: Dataset, sets: TrainingSets) -> int:
 def _pooled_cost(plan: Plan, data: Dataset, blocks: int) -> Cost:
     width = plan.most_parameters(data.inputs)
     return cost_of(plan, data.inputs, data.task, blocks * (width + 2))
-
-
-def stack_size(cost: Cost, numbers: int) -> int:
-    """How many sets, or targets, to fit at once when each needs this many numbers besides."""
-    by_time = _STACK_SECONDS / max(cost.seconds(), 1e-9)
-    return max(1, int(min(2 * PIECE / (cost.numbers + numbers + 1), by_time)))

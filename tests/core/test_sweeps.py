@@ -109,13 +109,15 @@ def test_merged_blocks_give_the_fits_of_the_rows_themselves(penalty, center):
     data.x[:, 2] = data.x[:, 2] > 0
     plan = Plan(Model.model_validate(penalty | {"center": center}), "degree", [0, 1, 3])
     folds = fold_rows(data, Split(), 4, 0)[0].training_sets
+
+    def predict(_, fits):
+        return fits.predict(data.x[None, :50] + 0.1)
+
     for sets in (folds, bootstrap(np.arange(10_000), 10_000, 3, 0, np.arange(0))[0]):
         assert shared_blocks(plan, data, sets)
         plain = TrainingSets(sets.sizes, sets.rows)
         found = [
-            np.concatenate(
-                [fits.predict(data.x[None, :50] + 0.1) for _, fits in sweep_sets(plan, data, s)]
-            )
+            np.concatenate([found for _, found, _ in sweep_sets(plan, data, s, predict)])
             for s in (sets, plain)
         ]
         np.testing.assert_allclose(*found, atol=1e-7)

@@ -6,7 +6,7 @@ import pytest
 
 from app.config import Config
 from app.launch import kernels
-from app.launch.cores import default_workers
+from app.launch.cores import usable_cores
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,7 @@ from app.launch.cores import default_workers
 def test_workers_suit_the_cores_and_the_quota(tmp_path, monkeypatch, cores, quota, workers):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(cores), raising=False)
     (tmp_path / "cpu.max").write_text(quota)
-    assert default_workers(tmp_path) == workers
+    assert usable_cores(tmp_path) == workers
 
 
 @pytest.fixture

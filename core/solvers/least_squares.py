@@ -8,10 +8,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import blas, lapack
 
 from core.arrays import Bools, Floats, Ints
+from core.compiled import kernel
+from core.solvers.blas import divide, find_mirrors, reflect
 from core.solvers.triangular import back_substitute, triangularize
+from core.solvers.vectors import copy
 
 # A column that is this near to a combination of earlier ones is that combination, plus round-off.
 DEPENDENT = 1e-10
@@ -93,16 +95,35 @@ def factor(columns: Floats, targets: Floats, tolerance: float = DEPENDENT) -> Fa
 def least_norm(columns: Floats, targets: Floats, l2: float) -> Floats:
     """β = Aᵀ(AAᵀ + l2)⁻¹b, as (sets, targets, columns). With l2 = 0 it is the shortest exact fit.
 
-    With √l2·I stacked on Aᵀ and factored as QR, β is the lower part of QR⁻ᵀb.
+    With Aᵀ stacked on √l2·I and factored as QR, β is the upper part of QR⁻ᵀb. Without l2, the
+    rows must be independent, but for some at the end that are all 0.
     """
-    sets, width, rows = columns.shape
-    beta = np.zeros((sets, targets.shape[1], width))
-    # With an entry of its own, a row that is all 0 keeps R from being singular.
-    own = np.where(columns.any(axis=1), np.sqrt(l2), 1.0)
-    for s in range(sets if rows else 0):
-        upper, mirrors, blocks, _ = lapack.dtpqrt(0, min(rows, 16), np.diag(own[s]), columns[s])
-        rotated = blas.dtrsm(1.0, upper, targets[s].T, trans_a=True)
-        beta[s] = lapack.dtpmqrt(0, mirrors, blocks, rotated, beta[s].T)[1].T
+    return _least_norm(np.ascontiguousarray(columns), np.array(targets, order="C"), l2)
+
+
+@kernel("f8[:, :, ::1](f8[:, :, ::1], f8[:, :, ::1], f8)")
+def _least_norm(columns: Floats, targets: Floats, l2: float) -> Floats:
+    (sets, width, _), count = columns.shape, targets.shape[1]
+    beta = np.zeros((sets, count, width))
+    for s in range(sets):
+        rows = columns.shape[2]
+        while rows and not columns[s, :, rows - 1].any():
+            rows -= 1
+        if not rows:
+            continue
+        length = width + rows * (l2 > 0)
+        stacked, found = np.zeros((rows, length)), np.zeros((count, length))
+        for i in range(rows):
+            copy(stacked[i, :width], columns[s, :, i])
+            if l2 > 0:
+                stacked[i, width + i] = np.sqrt(l2)
+        for t in range(count):
+            copy(found[t, :rows], targets[s, t])
+        blocks = find_mirrors(stacked)
+        divide(found, stacked, rows)
+        reflect(found, stacked, blocks, True)
+        for t in range(count):
+            copy(beta[s, t], found[t])
     return beta
 
 

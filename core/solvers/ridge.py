@@ -9,6 +9,10 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.solvers.least_squares import Factored, factor, least_norm
+from core.solvers.shortening import by_inner_products
+
+# The inner products, with the penalty, may be solved directly up to this condition number.
+_MOST_CONDITION = 1e7
 
 
 def ridge(columns: Floats, targets: Floats, widths: Ints, l2: float) -> Floats:
@@ -54,6 +58,11 @@ def nested_gain(columns: Floats, probes: Floats, widths: Ints, l2: float) -> Flo
 def _augmented(columns: Floats, targets: Floats, l2: float) -> Factored:
     """Ridge is least squares with an extra row for each column, which asks its weight to be 0."""
     sets, width, _ = columns.shape
+    vectors = np.ascontiguousarray(np.concatenate([columns, targets], axis=1))
+    short = np.zeros((*vectors.shape[:2], width + 1))
+    if by_inner_products(vectors, l2, short) == sets:
+        triangle, rotated = map(np.ascontiguousarray, np.split(short, [width], axis=1))
+        return Factored(triangle, np.ones((sets, width), bool), rotated)
     extra = np.broadcast_to(np.sqrt(l2) * np.eye(width), (sets, width, width))
     zeros = np.zeros((*targets.shape[:2], width))
     return factor(np.dstack([columns, extra]), np.dstack([targets, zeros]), 0.0)
@@ -78,8 +87,10 @@ class Spectrum:
         sizes = np.sqrt(np.vecdot(columns, columns))
         if sizes.max() > 1e4 * sizes.min(where=sizes > 0, initial=1e300):
             return None
-        v, s, u = np.linalg.svd(columns, full_matrices=False)
-        s[s < 1e-15 * s[:, :1]] = 0
+        damped = np.vecdot(sizes, sizes).max() < _MOST_CONDITION * l2.min()
+        quick = damped and min(columns.shape[1:]) > 24
+        v, s, u = _by_eigenvectors(columns) if quick else np.linalg.svd(columns, False)
+        s[s < 1e-15 * s.max(axis=1, keepdims=True)] = 0
         return cls(u, s[:, None] / (s[:, None] ** 2 + l2[:, None]), (v * (sizes > 0)[..., None]).mT)
 
     def solve(self, targets: Floats) -> Floats:
@@ -93,3 +104,14 @@ class Spectrum:
         along = self.v @ probes
         gain: Floats = np.vecdot(self.shrink**2, np.vecdot(along, along)[:, None])
         return gain
+
+
+def _by_eigenvectors(columns: Floats) -> tuple[Floats, Floats, Floats]:
+    """As numpy's SVD in half the time, but unordered, and inexact where S² is round-off."""
+    if columns.shape[1] > columns.shape[2]:
+        u, s, v = _by_eigenvectors(columns.mT)
+        return v.mT, s, u.mT
+    v = np.linalg.eigh(columns @ columns.mT)[1]
+    u = v.mT @ columns
+    s = np.sqrt(np.vecdot(u, u))
+    return v, s, u / np.maximum(s, 1e-300)[..., None]

@@ -9,20 +9,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import blas, lapack
 
 from core.arrays import Floats, Ints
 from core.compiled import kernel
 from core.models.scaling import mean_of
-from core.solvers.triangular import triangularize
-from core.solvers.vectors import copy, dot
-
-# Below this many multiplications, calling LAPACK costs more than it saves.
-_SMALL = 400_000
-# From this many columns, LAPACK's blocked reflections beat plain ones.
-_BROAD = 96
-# Inner products square the condition number, so they are used only when it is at most this.
-_WELL_CONDITIONED = 1e4
+from core.solvers.shortening import shorten
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,64 +95,3 @@ def _centre(columns: Floats, targets: Floats) -> tuple[Floats, Floats]:
             for i in range(rows - 1):
                 centred[s, j, i] = rest[i] - shift
     return means, centred
-
-
-def shorten(vectors: Floats, width: int) -> Floats:
-    """At most width + 1 numbers for each of (sets, columns + targets, any), which are used up."""
-    sets, count, length = vectors.shape
-    if length <= width + 1:
-        return vectors
-    short = np.zeros((sets, count, width + 1))
-    if length * count * width < _SMALL:
-        _by_reflections(vectors, width, short)
-        return short
-    hopeful = True
-    for s in range(sets):
-        hopeful = hopeful and _by_inner_products(vectors[s], width, short[s])
-        if not hopeful:
-            _by_reflections(vectors[s : s + 1], width, short[s : s + 1])
-    return short
-
-
-def _by_reflections(vectors: Floats, width: int, short: Floats) -> None:
-    if width < _BROAD:
-        triangularize(vectors, width, 0.0)
-    else:
-        for one in vectors:
-            mirrors, blocks, _ = lapack.dgeqrt(32, one[:width].T, overwrite_a=True)
-            if len(one) > width:
-                one[width:] = lapack.dgemqrt(mirrors, blocks, one[width:].T, trans="T")[0].T
-            one[:width, :width] = np.triu(mirrors[:width]).T
-    _cut(vectors, short)
-
-
-@kernel("void(f8[:, :, ::1], f8[:, :, ::1])")
-def _cut(vectors: Floats, short: Floats) -> None:
-    """Past the triangle only the targets are nonzero, and only their length there matters."""
-    width = short.shape[2] - 1
-    for s in range(len(short)):
-        for j in range(short.shape[1]):
-            copy(short[s, j, :width], vectors[s, j])
-            rest = vectors[s, j, width:]
-            short[s, j, width] = np.sqrt(dot(rest, rest)) if j >= width else 0.0
-
-
-def _by_inner_products(vectors: Floats, width: int, short: Floats) -> bool:
-    """The same triangle by Cholesky's method, several times faster. False if it would be worse."""
-    columns, targets = vectors[:width], vectors[width:]
-    gram = columns @ columns.T
-    lengths = np.sqrt(gram.diagonal())
-    unit = np.where(lengths > 0, lengths, 1.0)
-    gram /= unit[:, None] * unit
-    np.fill_diagonal(gram, 1.0)
-    lower, failed = lapack.dpotrf(gram.T, lower=True, overwrite_a=True)
-    if failed or not lapack.dtrcon(lower, uplo="L")[0] * _WELL_CONDITIONED >= 1:
-        return False
-    explained = blas.dtrsm(1.0, lower, columns @ targets.T / unit[:, None], lower=True).T
-    total = np.vecdot(targets, targets)
-    rest = total - np.vecdot(explained, explained)
-    if not (rest * _WELL_CONDITIONED >= total).all():
-        return False
-    short[:width, :width] = lower * lengths[:, None]
-    short[width:, :width], short[width:, width] = explained, np.sqrt(rest)
-    return True

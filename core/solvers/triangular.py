@@ -88,7 +88,7 @@ def back_substitute(staircase: Floats, pivots: Bools, targets: Floats, widths: I
                 for i in range(ranks[widths[v]]):
                     left[i] = targets[s, t, i]
                 for j in range(widths[v] - 1, -1, -1):
-                    if pivots[s, j]:
+                    if pivots[s, j] and left[ranks[j]] != 0:
                         weight = left[ranks[j]] * inverse[j]
                         beta[s, t, v, j] = weight
                         for i in range(ranks[j]):

@@ -11,7 +11,7 @@ from core.messages import Note, listing
 from core.models.scaling import reciprocal
 from core.solvers.least_squares import DEPENDENT, Factored, factor
 from core.solvers.newton import UNSOLVED
-from core.solvers.summary import shorten
+from core.solvers.shortening import shorten
 from core.sweep.fits import Fits, Weights
 from core.sweep.summaries import Summarised
 

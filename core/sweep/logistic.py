@@ -24,6 +24,8 @@ from core.sweep.summaries import Summarised
 
 # Round-off hides separation only behind weights larger than this.
 _SUSPICIOUS = 1e4
+# Columns combine into orthonormal ones without much cancellation if their weights stay below this.
+_STEADY = 1e4
 
 
 class LogisticFits(LinearFits):
@@ -36,7 +38,7 @@ class LogisticFits(LinearFits):
         guesses = guesses if len(guesses) else from_neighbours(data, problems, stack)
         if not problems.penalised:
             path = self._unpenalised(guesses)
-        elif problems.alpha == 0 and data.summary.width > stack.y.shape[2]:
+        elif problems.alpha == 0 and data.summary.width > 1.5 * stack.y.shape[2]:
             path = self._wide_ridge(self._columns)
         else:
             path = self._solve(self._columns, problems.widths, problems.lambdas, guesses)
@@ -73,7 +75,9 @@ class LogisticFits(LinearFits):
         """Only the span of the columns matters, so Newton's method works on orthonormal ones."""
         factored, widths = self.factored, self.problems.widths
         kept, units, inverse = factored.orthonormal()
-        if not factored.pivots.all():
+        repeats = bool(factored.staircase[~factored.pivots].any())
+        lengths = np.sqrt(np.vecdot(factored.staircase, factored.staircase))[..., None]
+        if repeats and not (np.abs(inverse) @ lengths).max() < _STEADY:
             # The first independent columns may be barely so, where all together are far from it.
             inverse = replace(factored, targets=units).solve(widths.max(keepdims=True))[:, :, 0]
         ranks = np.concatenate([[0], np.cumsum(kept)])[widths]
@@ -83,7 +87,7 @@ class LogisticFits(LinearFits):
             guesses = np.concatenate([on_units, guesses[:, firsts, -1:]], axis=2).copy()
         path = self._solve(self._scaled(inverse), distinct, distinct * 0.0, guesses)
         beta = path.beta[:, :, which] @ inverse[:, None]
-        if not factored.pivots.all():
+        if repeats or (self.data.penalised and not factored.pivots.all()):
             scores = path.beta @ units[:, None]
             for v in range(len(widths)):
                 reached = replace(factored, targets=scores[:, :, which[v]].copy())

@@ -126,7 +126,7 @@ class AllButOnePool(Pool):
         return self._memo[key]
 
 
-def in_pieces(basis: Basis, x: Floats, y: Floats) -> Summary:
+def in_pieces(basis: Basis, x: Floats, y: Floats, short: bool = True) -> Summary:
     """The summary of a stack's x and y, read a cacheful at a time."""
     sets, targets, rows = y.shape
     step = max(PIECE // (sets * (basis.width + targets)), 16 * basis.width, 256)
@@ -134,5 +134,5 @@ def in_pieces(basis: Basis, x: Floats, y: Floats) -> Summary:
     for start in range(0, rows, step):
         checkpoint()
         piece = slice(start, start + step)
-        parts.append(summarise(basis.columns(x[:, piece]), y[..., piece]))
+        parts.append(summarise(basis.columns(x[:, piece]), y[..., piece], short))
     return merge(parts)

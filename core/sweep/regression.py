@@ -12,7 +12,7 @@ from core.models.polynomial import Polynomial
 from core.solvers.least_squares import factor
 from core.solvers.path import solve_path, trace_events
 from core.solvers.ridge import Spectrum, nested_gain, ridge, widest
-from core.solvers.summary import shorten
+from core.solvers.shortening import shorten
 from core.sweep.fits import Stack, Weights
 from core.sweep.linear import LinearFits, Problems
 from core.sweep.pools import Pooled

@@ -93,8 +93,7 @@ def summarised(model: Model, stack: Stack | Pooled, penalised: bool) -> Summaris
         return _from_pool(model, stack, penalised)
     newton = not penalised and _needs_newton(model, stack.inputs, stack.y.shape[2])
     shape = (model.kind, model.degree, model.size, model.seed, *model.terms)
-    # A penalised logistic fit needs only the columns' means and sizes, and no triangle.
-    short = not (penalised and stack.task == "classification")
+    short = not (penalised and _needs_no_triangle(model, stack))
     key = (shape, model.center, model.standardize, newton, short)
     if key not in stack.memo:
         basis, seen = learn_basis(model, stack, newton), None
@@ -109,9 +108,19 @@ def summarised(model: Model, stack: Stack | Pooled, penalised: bool) -> Summaris
             made = basis.columns(stack.x)
             stack.memo[key] = Summarised(exact, basis, summarise(made, stack.y, short), seen, made)
         else:
-            stack.memo[key] = Summarised(exact, basis, in_pieces(basis, stack.x, stack.y), seen)
+            stack.memo[key] = Summarised(
+                exact, basis, in_pieces(basis, stack.x, stack.y, short), seen
+            )
     found: Summarised = stack.memo[key]
     return found
+
+
+def _needs_no_triangle(model: Model, stack: Stack) -> bool:
+    """For a penalised fit. Logistic steps read the rows, and ridge finds a triangle of its own."""
+    width, rows = width_of(model, stack.inputs), stack.y.shape[2]
+    if stack.task == "classification":
+        return rows * width <= 2 * PIECE
+    return model.alpha == 0 and width > 64 and rows < 2 * width
 
 
 def _needs_newton(model: Model, inputs: Inputs, rows: int) -> bool:

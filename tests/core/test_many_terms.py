@@ -1,9 +1,9 @@
-"""With many terms the solvers reuse old factors, and must still end at the exact answer."""
+"""With many terms the solvers take shortcuts, and must still end at the exact answer."""
 
 import numpy as np
 import pytest
 from scipy.optimize import linprog
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 
 from tests.oracle import best_probabilities, codes, features, inline, kkt_violation, run
 
@@ -44,3 +44,24 @@ def test_a_fit_without_a_penalty_is_the_best_one_or_is_called_separable(shape, s
     np.testing.assert_allclose(fit.predictions, peer.predict_proba(x)[:, 1], atol=0.01)
     if gain <= 1e-6:
         np.testing.assert_allclose(fit.coefficients, peer.coef_[0], rtol=1e-6, atol=1e-7)
+
+
+@pytest.mark.parametrize("lambdas", [[0.01], [1e-9], [10, 0.1, 0.001], [1, 1e-5, 1e-10]])
+@pytest.mark.parametrize("shape", [(400, 90), (130, 100), (100, 110), (40, 200), (200, 150, 0.02)])
+def test_ridge_matches_an_svd_with_repeated_and_constant_columns(shape, lambdas):
+    x, y = sample(2, *shape)
+    x[:, 5], x[:, 6] = x[:, 4], 1
+    model = {"penalty": "ridge"}
+    path = run("regularization-path", data=inline(x, y), model=model, lambdas=lambdas)
+    for lam, beta in zip(lambdas, path.standardized_coefficients, strict=True):
+        peer = Ridge(len(y) * lam, solver="svd").fit(features(1).fit_transform(x), y)
+        np.testing.assert_allclose(beta, peer.coef_, atol=1e-9 + 1e-15 / lam)
+
+
+@pytest.mark.parametrize("shape", [(130, 100), (100, 110), (40, 200), (200, 150, 0.01)])
+def test_least_squares_matches_the_pseudoinverse(shape):
+    x, y = sample(3, *shape)
+    x[:, 5], x[:, 6], x[1], y[1] = x[:, 4], 1, x[0], 1 - y[0]
+    shortest = np.linalg.pinv(features(1).fit_transform(x), 1e-10) @ (y - y.mean())
+    fit = run("fit", data=inline(x, y))
+    np.testing.assert_allclose(fit.standardized_coefficients, shortest, atol=1e-10)

@@ -10,7 +10,7 @@ from core.settings.model import Descent
 from core.solvers.descent.epochs import Rows
 from core.solvers.descent.layout import Layout, batch_rows
 from core.solvers.lanes import LANES, WIDE, aligned_zeros, padded
-from core.solvers.summary import shorten
+from core.solvers.shortening import shorten
 
 Part = tuple[Floats, Floats]
 """x (sets, rows, inputs), and y (runs, rows) with as many runs on each set, set by set."""

@@ -145,6 +145,8 @@ def cross_validate(plan: Plan, data: Dataset, folding: Folding) -> FoldErrors:
     if _leaves_one_out(plan, data, folding):
         train, held_out, notes = leave_one_out(plan, data, folding.held_out(np.arange(folds))[:, 0])
         left = np.flatnonzero(np.isnan(held_out).any(axis=1))
+        seconds = sets_seconds(plan, data, folding.training_sets, 1, len(left))
+        claim(seconds, "Many rows need a fit of their own. Use fewer folds.", "folds")
 
     def score(chosen: Ints, fits: Fits) -> tuple[Floats, Floats, Floats]:
         rows = folding.held_out(chosen)

@@ -6,11 +6,10 @@ and all. Setting that problem up is the costly part, so an old one serves for as
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Ints
 from core.compiled import kernel
-from core.models.objective import penalty, strengths
+from core.models.objective import penalty
 from core.solvers.active_set import Lasso, measure, minimise, round_off, violations
-from core.solvers.cholesky import solve
 from core.solvers.conjugate import conjugate_step
 from core.solvers.log_loss import (
     Logistic,
@@ -38,8 +37,6 @@ _MANY_TERMS, _TERMS_PER_STEP = 24, 8
 _USUAL_STEPS = 3
 # Without a penalty, only an opening reuses factors: this many, while the gradient is this steep.
 _OPENING_FACTORS, _OPENING_SLOPE = 3, 1e-7
-# Where the loss is flatter than this, the end of a search depends on its start.
-_LEAST_CURVATURE = 1e-8
 # The round-off in a probability.
 _BLUR = 5e-15
 
@@ -149,42 +146,3 @@ def _best_share(fit: Logistic) -> float:
         low, high = (share, high) if fall > 0 or share == 0 else (low, share)
         share = (low + high) / 2
     return share
-
-
-@kernel(once=True)
-def adopt(
-    fit: Logistic, lasso: Lasso, terms: Ints, guess: Floats, lam: float, alpha: float
-) -> bool:
-    """Move from the intercept alone to a guess. False if that is no better."""
-    loss, (l1, l2) = fit.point[1], strengths(lam, alpha)
-    blend(fit, lasso, guess, 0.0)
-    if l1 > 0:
-        measure(lasso, fit.columns, terms, fit.errors)
-    return bool(fit.point[1] + penalty(lasso.beta, l1, l2) < loss)
-
-
-@kernel(once=True)
-def is_only_answer(fit: Logistic, lasso: Lasso, terms: Ints, l1: float) -> bool:
-    """Whether every start leads here: the loss curves in all directions, and no term ties."""
-    for i in range(len(fit.y) if lasso.active.l2[0] < _LEAST_CURVATURE else 0):
-        if 100 * fit.weights[i] < fit.roots[i] ** 2:  # The factor overstates the curvature.
-            reweigh(
-                fit, lasso, lasso.active.members[: lasso.active.size[0]], False, lasso.active.l2[0]
-            )
-            break
-    # Two steps of inverse iteration find the least curvature, if it is far below the others.
-    probe, length = lasso.work[1, : lasso.active.size[0]], 1.0
-    for k in range(len(probe)):
-        probe[k] = np.cos(k * k)
-    for _ in range(2):
-        length = np.sqrt(dot(probe, probe))
-        solve(lasso.active.lower, probe)
-    if not _LEAST_CURVATURE * np.sqrt(dot(probe, probe)) <= length:
-        return False
-    for k in range(lasso.active.size[0]):
-        if not lasso.active.lower[k, k] * lasso.lengths[lasso.active.members[k]] < 1e4:
-            return False
-    for j in terms:
-        if l1 > 0 and lasso.sign[j] == 0 and abs(lasso.gradient[j]) > (1 - 1e-6) * l1:
-            return False
-    return True

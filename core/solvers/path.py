@@ -42,7 +42,7 @@ def solve_path(
     `columns` is (sets, columns, rows) and `targets` (sets, targets, rows). The loss is
     ½‖target − Aβ‖², or if `logistic` the mean log loss with an intercept.
 
-    Logistic `guesses` (sets, problems, β and the intercept) save time and change no answer. One
+    `guesses` (sets, problems, β and the intercept) save time and change no answer. One
     whose intercept is NaN is left out.
     """
     order = np.lexsort((-lambdas, widths))

@@ -23,8 +23,9 @@ from core.solvers.active_set import (
     violations,
 )
 from core.solvers.crossings import Trace, arrive, is_tracing, next_stop
+from core.solvers.guesses import adopt, is_only_answer
 from core.solvers.log_loss import Logistic, blend, evaluate, reported_loss, reweigh
-from core.solvers.newton import SEPARATED_LOSS, SOLVED, UNSOLVED, adopt, is_only_answer, newton
+from core.solvers.newton import SEPARATED_LOSS, SOLVED, UNSOLVED, newton
 from core.solvers.screening import Screen, suspects
 from core.solvers.vectors import copy, dot
 
@@ -213,7 +214,7 @@ def follow(
                 stands, last[-1], fit.wear[0] = goal == lam and outcome == SOLVED, 0.0, np.inf
                 for j in terms[known:]:
                     stands &= abs(lasso.gradient[j]) < alpha * lam
-            if guessed and not adopt(fit, lasso, terms, guesses[v], goal, alpha):
+            if guessed and not adopt(fit, lasso, terms, guesses[v], goal, alpha, logistic):
                 outcome = UNSOLVED
             elif not stands:
                 start = goal if guessed else lam
@@ -221,7 +222,7 @@ def follow(
                     _walk(walker, terms, start, goal, steepest, guessed) if solvable else ONE_CLASS
                 )
             if not guessed or (
-                outcome == SOLVED and is_only_answer(fit, lasso, terms, goal * alpha)
+                outcome == SOLVED and is_only_answer(fit, lasso, terms, goal * alpha, logistic)
             ):
                 break
             guessed, lam = False, 0.0  # Where the start may matter, it is the usual one.

@@ -127,7 +127,7 @@ def _exact(
     solving = solving or _solving(solver, n, p, r, values, p)
     if solver.task == "regression" and solver.penalised and solver.alpha == 0:
         by_svd = values > 2 and not widths
-        reading += p * r * r * (1e-9 if by_svd else 2.5e-10)
+        reading += p * r * r * (1e-9 if by_svd else 2.5e-10) * (1 if r < 100 else 0.5)
     elif not solver.penalised:
         reading += p * r * r * (2.5e-10 if p >= n or solver.task != "regression" else 1e-11)
     return reading, solving + n * 2e-9
@@ -145,8 +145,13 @@ def _solving(solver: _Solver, n: int, p: int, r: int, values: int, new: int) -> 
         # Supple columns separate one group of rows after another, and each takes many steps.
         steps = max(steps, min(2 * p, 72)) if supple and not penalised and p > 10 else steps
         active = k if not sparse else min(k, n / 2) if alpha == 1 else min(p, 2.5 * k)
-        row = 5e-9 + p * (2.5e-9 if n * p > 1e6 else 1e-9) + active**2 * 3.5e-11
-        return steps * (2e-6 + n * row + active**3 * 1e-10)
+        reading = p * (2.5e-9 if n * p > 1e6 else 1e-9)
+        renewed = 2e-6 + n * (5e-9 + reading + active**2 * 3e-11) + active**3 * 2e-11
+        if active <= 24 or (supple and not penalised):
+            return steps * (renewed + min(active, 40) ** 3 * 8e-11)
+        # With many terms, most steps reuse an old factor.
+        reusing = 1e-6 + n * (5e-9 + reading / 3) + active**2 * 3e-10
+        return (min(steps / 3, 2 + values**0.6) + 0.5) * renewed + (12 + 7 * values) * reusing
     if not sparse:
         # A resample repeats a third of its rows, so its terms outnumber the others sooner.
         is_wide = p > (max(n, 64) if penalised else 0.6 * n) and values == 1

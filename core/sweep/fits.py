@@ -19,6 +19,8 @@ from core.settings.fields import Task
 
 # Work goes in pieces of about this many numbers, which stay in the processor's cache.
 PIECE = 2**18
+Neighbours = dict[Hashable, Floats]
+"""Answers on sets much like a stack's, from which a search may start. They change no answer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +42,7 @@ class Stack:
     """Rows on which descent may decide to stop. They are never test rows or held-out folds."""
     memo: dict[Hashable, Any] = field(default_factory=dict)
     """Factorisations of these rows, so that one request does not repeat them."""
-    neighbours: dict[Hashable, Floats] | None = None
-    """Answers on sets much like these, from which a search may start. They change no answer."""
+    neighbours: Neighbours | None = None
     leads: bool = True
     """Whether it is a sweep's first stack, which does for all what is much the same in each."""
 

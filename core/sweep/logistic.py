@@ -14,11 +14,12 @@ from core.solvers.path import Path, solve_path, trace_events
 from core.solvers.walk import ONE_CLASS
 from core.sweep.fits import PIECE, Stack
 from core.sweep.linear import LinearFits, Problems
-from core.sweep.logistic_starts import (
+from core.sweep.starts import (
     from_another_mix,
     from_neighbours,
     from_some_rows,
     tell_neighbours,
+    tell_other_mixes,
 )
 from core.sweep.summaries import Summarised
 
@@ -44,6 +45,7 @@ class LogisticFits(LinearFits):
             path = self._solve(self._columns, problems.widths, problems.lambdas, guesses)
         self.intercepts, self.beta, self.status = path.intercepts, path.beta, path.status
         self.train_error = path.losses
+        tell_other_mixes(data, problems, stack, path)
         tell_neighbours(data, problems, stack, path)
 
     @cached_property

@@ -24,7 +24,7 @@ from core.settings.model import Model
 from core.solvers.omission import Omissions
 from core.solvers.summary import Summary, merge, remix, summarise
 from core.sweep.design import learn_basis
-from core.sweep.fits import PIECE, Stack
+from core.sweep.fits import PIECE, Neighbours, Stack
 from core.threads import results
 
 _LEAST_RANGE = 0.4
@@ -66,6 +66,7 @@ class Pooled:
     which: Ints
     inputs: Inputs
     task: Task
+    neighbours: Neighbours | None
     leads: bool
 
 

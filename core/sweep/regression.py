@@ -16,6 +16,7 @@ from core.solvers.shortening import shorten
 from core.sweep.fits import Stack, Weights
 from core.sweep.linear import LinearFits, Problems
 from core.sweep.pools import Pooled
+from core.sweep.starts import from_neighbours, tell_neighbours
 from core.sweep.summaries import Summarised
 
 # Extra precision is slow, and a larger table's own noise is far above the round-off it removes.
@@ -30,9 +31,10 @@ class RegressionFits(LinearFits):
         self.stack = stack
         self.intercepts = data.summary.mean[:, data.summary.width :, None]
         if problems.penalised and problems.alpha > 0:
-            path = solve_path(
-                data.columns, data.targets, False, problems.widths, problems.lambdas, problems.alpha
-            )
+            asked = problems.widths, problems.lambdas, problems.alpha
+            guesses = from_neighbours(data, problems, stack)
+            path = solve_path(data.columns, data.targets, False, *asked, guesses)
+            tell_neighbours(data, problems, stack, path)
             self.beta, self.status, self.train_error = path.beta, path.status, path.losses
             return
         if problems.penalised:

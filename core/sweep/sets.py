@@ -15,10 +15,10 @@ from core.messages import Note
 from core.sweep.cost import Cost, cost_of
 from core.sweep.design import width_of
 from core.sweep.fits import PIECE, Fits
-from core.sweep.logistic_starts import room_for_answers
 from core.sweep.plan import Plan, is_exact
 from core.sweep.pools import AllButOnePool, BlockPool, Pool, Pooled
 from core.sweep.run import is_one_solve, stack_of, sweep
+from core.sweep.starts import room_for_answers
 from core.threads import Result, results
 
 # A stack takes about this long at most, so that progress moves and a cancelled request ends soon.
@@ -63,11 +63,11 @@ def sweep_sets(
     """
     which = np.arange(len(sets.sizes)) if which is None else which
     pool = _pool_for(plan, data, sets)
-    neighbours = room_for_answers(plan, data.task)
+    neighbours = room_for_answers(plan, data, sets)
 
     def fit(chosen: Ints, pooled: bool, leads: bool) -> tuple[Ints, Result, list[Note]]:
         if pool and pooled:
-            fits = sweep(plan, Pooled(pool, chosen, data.inputs, data.task, leads))
+            fits = sweep(plan, Pooled(pool, chosen, data.inputs, data.task, neighbours, leads))
         else:
             stack = stack_of(data, sets.rows(chosen))
             fits = sweep(plan, replace(stack, neighbours=neighbours, leads=leads))
@@ -126,7 +126,8 @@ def sets_seconds(
         # Leaving one out needs an orthonormal basis too, and a few rows need a fit of their own.
         readings = len(data.y) / rows if sets.blocks else 10
         return cost.reading * readings + _pooled_cost(plan, data, blocks).seconds(count, predicted)
-    return cost.seconds(count, predicted)
+    near = sets.lacking is not None and room_for_answers(plan, data, sets) is not None
+    return cost.seconds(count, predicted) * (0.45 if near and plan.is_penalised else 1)
 
 
 def shared_blocks(plan: Plan, data: Dataset, sets: TrainingSets) -> int:

@@ -117,10 +117,12 @@ def summarised(model: Model, stack: Stack | Pooled, penalised: bool) -> Summaris
 
 def _needs_no_triangle(model: Model, stack: Stack) -> bool:
     """For a penalised fit. Logistic steps read the rows, and ridge finds a triangle of its own."""
-    width, rows = width_of(model, stack.inputs), stack.y.shape[2]
+    width, rows = width_of(model, stack.inputs), int(stack.y.shape[2])
     if stack.task == "classification":
         return rows * width <= 2 * PIECE
-    return model.alpha == 0 and width > 64 and rows < 2 * width
+    # From a near guess, a lasso passes over its columns only a few times.
+    few_passes = model.alpha == 0 or stack.neighbours is not None
+    return width > 64 and rows < (2 if few_passes else 1.2) * width
 
 
 def _needs_newton(model: Model, inputs: Inputs, rows: int) -> bool:

@@ -1,4 +1,4 @@
-"""Guesses from which a logistic fit needs few steps: the answers on rows much like its own.
+"""Guesses from which a search needs few steps: the answers on rows much like its own.
 
 A guess is (problems, β and the intercept). It saves time, and leaves no trace in the answer.
 """
@@ -9,34 +9,44 @@ from dataclasses import replace
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.data.dataset import Dataset
+from core.data.splits import TrainingSets
 from core.models.scaling import reciprocal
-from core.settings.fields import Task
 from core.solvers.newton import SOLVED
 from core.solvers.path import NO_GUESSES, Path, solve_path
-from core.sweep.fits import Stack
+from core.sweep.design import width_of
+from core.sweep.fits import Neighbours, Stack
 from core.sweep.linear import Problems
 from core.sweep.plan import Plan, is_exact
+from core.sweep.pools import Pooled
 from core.sweep.summaries import Summarised
 
 # Along a longer path, the answers at the last two λ give a better start than any other.
 _FEW_LAMBDAS = 3
+_MANY_TERMS = 64
 # A long table is first fitted on every so-manyth row, if that leaves enough rows for each term.
 _THINNING, _ROWS_PER_TERM, _FEWEST_ROWS = 16, 20, 500
 
 
-def room_for_answers(plan: Plan, task: Task) -> dict[Hashable, Floats] | None:
+def room_for_answers(plan: Plan, data: Dataset, sets: TrainingSets) -> Neighbours | None:
     """Where the first stack of folds or resamples leaves its answers, if others can use them."""
-    long_path = plan.over == "lambda" and len(plan.values) > _FEW_LAMBDAS
-    exact = any(is_exact(model) for model in plan.extremes)
-    return {} if task == "classification" and exact and not long_path else None
+    if plan.over == "n" or (plan.over == "lambda" and len(plan.values) > _FEW_LAMBDAS):
+        return None
+    exact = [model for model in plan.extremes if is_exact(model)]
+    if data.task == "classification":
+        return {} if exact else None
+    # A lasso is soon found from 0, unless it has many terms. Then a very near guess pays.
+    sparse = [model for model in exact if model.lam > 0 and model.alpha > 0]
+    broad = any(width_of(model, data.inputs) > _MANY_TERMS for model in sparse)
+    return {} if broad and sets.lacking is not None else None
 
 
-def from_neighbours(data: Summarised, problems: Problems, stack: Stack) -> Floats:
+def from_neighbours(data: Summarised, problems: Problems, stack: Stack | Pooled) -> Floats:
     """For each set, what the first stack of folds or resamples found. Empty if there was none."""
     known = stack.neighbours.get(_key(data, problems)) if stack.neighbours else None
     if known is None:
         return NO_GUESSES
-    guesses, scaling = np.tile(known, (len(stack.y), 1, 1)), data.design.scaling
+    guesses, scaling = np.tile(known, (len(data.summary.rows), 1, 1)), data.design.scaling
     guesses[..., :-1] *= reciprocal(scaling.factor)[:, None]
     guesses[..., -1] += scaling.mean @ known[:, :-1].T
     return guesses
@@ -48,14 +58,21 @@ def from_another_mix(data: Summarised, problems: Problems, stack: Stack) -> Floa
     return guesses
 
 
-def tell_neighbours(data: Summarised, problems: Problems, stack: Stack, path: Path) -> None:
+def tell_other_mixes(data: Summarised, problems: Problems, stack: Stack, path: Path) -> None:
     if problems.penalised and path.status.shape[1:] == (1, 1):
         stack.memo[_mix_key(data, problems)] = _answers(path)[:, 0]
+
+
+def tell_neighbours(
+    data: Summarised, problems: Problems, stack: Stack | Pooled, path: Path
+) -> None:
+    if not stack.leads or stack.neighbours is None:
+        return
     # Under a penalty, fewer terms on the same rows are the better start. So is the usual way down
     # from a large λ where terms outnumber rows, since neighbours then use quite different terms.
     widths = problems.widths
-    helps = not problems.penalised or widths.min() == widths.max() < stack.y.shape[2]
-    if stack.leads and stack.neighbours is not None and helps and _is_short(problems.lambdas):
+    helps = not problems.penalised or widths.min() == widths.max() < data.summary.rows[0]
+    if helps and _is_short(problems.lambdas):
         # Each set scales its columns in its own way, so the weights are passed on unscaled.
         scaling = data.design.scaling
         beta = path.beta * scaling.factor[:, None, None]

@@ -1,4 +1,4 @@
-"""A logistic fit that starts from a guess ends where it would have ended without one."""
+"""A fit that starts from a guess ends where it would have ended without one."""
 
 import numpy as np
 import pytest
@@ -7,10 +7,11 @@ from scipy.special import expit
 from core.models.inputs import Input
 from core.settings.model import Model
 from core.solvers.path import solve_path
-from core.sweep import logistic_starts
+from core.sweep import starts
 from core.sweep.fits import Stack
 from core.sweep.plan import Plan
 from core.sweep.run import sweep
+from tests.oracle import inline, run
 
 PENALTIES = [{}] + [{"penalty": name, "lambda": 3e-3} for name in ("ridge", "lasso", "elastic_net")]
 
@@ -81,8 +82,28 @@ def test_a_long_table_started_from_some_of_its_rows(oddity, penalty, monkeypatch
     x, y = sample(0, 140_000, oddity)
     plan = Plan.single(Model.model_validate(penalty | {"degree": 1}))
     guessed = sweep(plan, stack_of(x, y))
-    monkeypatch.setattr(logistic_starts, "_FEWEST_ROWS", len(y))
+    monkeypatch.setattr(starts, "_FEWEST_ROWS", len(y))
     alone = sweep(plan, stack_of(x, y))
     assert guessed.notes() == alone.notes()
     np.testing.assert_allclose(guessed.beta, alone.beta, rtol=1e-6, atol=1e-7)
     assert guessed.train_error == pytest.approx(guessed.error(x[None], y[None]), abs=1e-12)
+
+
+@pytest.mark.parametrize("task", ["regression", "classification"])
+@pytest.mark.parametrize("alpha", [1, 0.5])
+@pytest.mark.parametrize("rows", [90, 170])
+@pytest.mark.parametrize("seed", range(3))
+def test_leaving_one_out_of_many_indicators_gives_the_single_fits(seed, rows, alpha, task):
+    """Rare levels make columns that are equal, or become so without one row."""
+    rng = np.random.default_rng(seed)
+    x = np.hstack([np.eye(28)[rng.integers(28, size=rows)][:, 1:] for _ in range(3)])
+    x[:, 40], x[:, 70] = x[:, 3], 1 - x[:, 9]
+    x[:, 20], x[5, 20] = x[:, 50], 1 - x[5, 50]
+    y = x @ rng.normal(size=81) + rng.normal(size=rows)
+    y = y if task == "regression" else (y > np.median(y)) * 1.0
+    model = {"penalty": "elastic_net", "l1_ratio": alpha, "lambda": 0.004}
+    asked = {"data": inline(x, y, task=task), "sweep": {"values": [model]}}
+    found = run("cv", **asked, folds="loo").fold_errors
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("core.sweep.sets.room_for_answers", lambda *_: None)
+        np.testing.assert_allclose(found, run("cv", **asked, folds="loo").fold_errors, 1e-5, 1e-7)

@@ -18,8 +18,8 @@ from core.solvers.blas import (
 from core.solvers.triangular import triangularize
 from core.solvers.vectors import copy, dot
 
-# Below this many multiplications, calling LAPACK costs more than it saves.
-_SMALL = 400_000
+# From this many multiplications, calling LAPACK saves more than it costs.
+_LAPACK_PAYS = 400_000
 # From this many columns, LAPACK's blocked reflections beat plain ones.
 _BROAD = 96
 # Inner products square the condition number, so they are used only when it is at most this.
@@ -44,7 +44,7 @@ def by_inner_products(vectors: Floats, l2: float, short: Floats) -> int:
     which it would be less accurate.
     """
     width = short.shape[2] - 1
-    if vectors[0].size * width < _SMALL:
+    if vectors[0].size * width < _LAPACK_PAYS:
         return 0
     for s, one in enumerate(vectors):
         short[s, width:, :width] = one[width:] @ one[:width].T
@@ -53,11 +53,13 @@ def by_inner_products(vectors: Floats, l2: float, short: Floats) -> int:
     return len(vectors)
 
 
-@kernel("b1(f8[:, ::1], f8, f8[:, ::1])")
-def _cholesky(vectors: Floats, l2: float, short: Floats) -> bool:
-    """On entry, the targets' rows of `short` hold their products with the columns."""
+@kernel(allocates=True)
+def from_inner_products(short: Floats, l2: float) -> bool:
+    """Turn them into the short vectors, in place. False if that would lose digits.
+
+    A column has its products with those up to itself; a target with all, and then with itself.
+    """
     width, arguments = short.shape[1] - 1, np.zeros(6, np.int32)
-    add_products(short, 0.0, vectors, width, vectors.shape[1], arguments, np.empty(2))
     lengths, factors = np.empty(width), np.empty(width)
     for j in range(width):
         lengths[j] = np.sqrt(short[j, j] + l2)
@@ -74,7 +76,7 @@ def _cholesky(vectors: Floats, l2: float, short: Floats) -> bool:
         return False
     divide(short[width:], short, width)
     for j in range(width, len(short)):
-        total = dot(vectors[j], vectors[j])
+        total = short[j, width]
         rest = total - dot(short[j, :width], short[j])
         if not rest * _WELL_CONDITIONED >= total:
             return False
@@ -84,6 +86,16 @@ def _cholesky(vectors: Floats, l2: float, short: Floats) -> bool:
         for k in range(len(row)):
             row[k] *= own
     return True
+
+
+@kernel("b1(f8[:, ::1], f8, f8[:, ::1])")
+def _cholesky(vectors: Floats, l2: float, short: Floats) -> bool:
+    """On entry, the targets' rows of `short` hold their products with the columns."""
+    width, length = short.shape[1] - 1, vectors.shape[1]
+    add_products(short, 0.0, vectors, width, length, np.zeros(6, np.int32), np.empty(2))
+    for j in range(width, len(short)):
+        short[j, width] = dot(vectors[j], vectors[j])
+    return from_inner_products(short, l2)
 
 
 def _by_reflections(vectors: Floats, width: int, short: Floats) -> None:

@@ -22,12 +22,15 @@ from core.progress import checkpoint
 from core.settings.fields import Task
 from core.settings.model import Model
 from core.solvers.omission import Omissions
+from core.solvers.row_summary import summarise_inputs
 from core.solvers.summary import Summary, merge, remix, summarise
 from core.sweep.design import learn_basis
 from core.sweep.fits import PIECE, Neighbours, Stack
 from core.threads import results
 
 _LEAST_RANGE = 0.4
+# With fewer, turning rows into columns is the quicker way.
+_FEWEST_INPUTS = 6
 
 
 class Drawn(NamedTuple):
@@ -130,6 +133,12 @@ class AllButOnePool(Pool):
 def in_pieces(basis: Basis, x: Floats, y: Floats, short: bool = True) -> Summary:
     """The summary of a stack's x and y, read a cacheful at a time."""
     sets, targets, rows = y.shape
+    if isinstance(basis, Polynomial) and basis.terms.degree == targets == 1 and short:
+        long = basis.width >= _FEWEST_INPUTS and rows > max(
+            2 * basis.width, PIECE / 8 / basis.width
+        )
+        if long and (summary := summarise_inputs(x, basis.origin, basis.scale, y)):
+            return summary
     step = max(PIECE // (sets * (basis.width + targets)), 16 * basis.width, 256)
     parts = []
     for start in range(0, rows, step):

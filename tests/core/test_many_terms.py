@@ -65,3 +65,23 @@ def test_least_squares_matches_the_pseudoinverse(shape):
     shortest = np.linalg.pinv(features(1).fit_transform(x), 1e-10) @ (y - y.mean())
     fit = run("fit", data=inline(x, y))
     np.testing.assert_allclose(fit.standardized_coefficients, shortest, atol=1e-10)
+
+
+@pytest.mark.parametrize(
+    "oddity", [None, "far from 0", "outlier", "sorted", "constant", "repeated", "tiny", "no noise"]
+)
+@pytest.mark.parametrize("center", [True, False])
+@pytest.mark.parametrize("shape", [(7001, 6), (3000, 14), (2500, 15), (700, 131)])
+def test_a_long_table_read_by_its_rows_matches_an_svd(shape, center, oddity):
+    x, _ = sample(4, *shape)
+    y = x[:, 0] - x[:, 1] + np.random.default_rng(5).normal(size=len(x)) * (oddity != "no noise")
+    changed = {"far from 0": x[:, 2] + 1e9, "sorted": np.sort(x[:, 2]), "tiny": x[:, 2] * 1e-200}
+    x[:, 2] = (changed | {"constant": 0.1, "repeated": x[:, 3]}).get(oddity, x[:, 2])
+    x[0, 4] += 1e8 * (oddity == "outlier")
+    columns = x - x[1]
+    columns /= np.abs(columns).max(axis=0).clip(min=1e-300)
+    columns = features(1).fit_transform(columns)
+    beta = np.linalg.lstsq(columns, y - y.mean(), rcond=1e-10)[0]
+    fit = run("fit", data=inline(x, y), model={"center": center})
+    np.testing.assert_allclose(fit.standardized_coefficients, beta, atol=1e-10)
+    np.testing.assert_allclose(fit.predictions, y.mean() + columns @ beta, atol=1e-7)

@@ -88,8 +88,9 @@ def newton(
         objective, before = fit.point[1] + penalty(beta, l1, l2), worst
         remember(fit, lasso)
         wear[0] += 1
-        hasty = not renew and outside <= tolerance
-        follows = hasty and conjugate_step(fit, lasso, l1, l2, excess, follows)
+        # On a new factor, `minimise` is worth its extra passes if signs or round-off are in play.
+        hasty = outside <= tolerance and (not renew or (l1 == 0 and (near or not free)))
+        follows = hasty and conjugate_step(fit, lasso, l1, l2, excess, follows and not renew)
         if not follows:
             minimise(lasso, candidates, l1, l2, max(tolerance / 4, 1e-4 * worst))
             fit.point[0] += excess / dot(fit.roots, fit.roots)

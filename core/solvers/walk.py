@@ -82,6 +82,8 @@ def _settle(
                 candidates[rest] = j
         if logistic:
             status = newton(fit, lasso, candidates[:count], l1, l2, tolerance / 2, guessed)
+            if l1 == 0:
+                return status
             residual, unsure = fit.errors, terms
         else:
             if moved:
@@ -110,7 +112,7 @@ def _settle(
 
 
 @kernel()
-def _start(lasso: Lasso, fit: Logistic, logistic: bool, terms: Ints) -> bool:
+def _start(lasso: Lasso, fit: Logistic, logistic: bool, terms: Ints, penalised: bool) -> bool:
     """Begin with only the intercept. False if there is only one class, and so nothing to fit."""
     lasso.active.size[0], fit.wear[0] = 0, np.inf
     for j in terms:
@@ -123,7 +125,8 @@ def _start(lasso: Lasso, fit: Logistic, logistic: bool, terms: Ints) -> bool:
     ones, rows = dot(fit.y, fit.y), len(fit.y)
     fit.point[0] = np.log(max(ones, SEPARATED_LOSS) / max(rows - ones, SEPARATED_LOSS))
     evaluate(fit, lasso)
-    measure(lasso, fit.columns, terms, fit.errors)
+    if penalised:
+        measure(lasso, fit.columns, terms, fit.errors)
     return 0 < ones < rows
 
 
@@ -202,7 +205,8 @@ def follow(
         while True:
             # Without a penalty every fit starts afresh: a separable one depends on its start.
             if lam == 0 or guessed:
-                solvable, steepest, last[-1] = _start(lasso, fit, logistic, everyone), 0.0, 0.0
+                solvable = _start(lasso, fit, logistic, everyone, goal > 0)
+                steepest = last[-1] = 0.0
                 for j in everyone:
                     steepest = max(steepest, abs(lasso.gradient[j]))
                 lam = max(steepest / alpha, goal) if alpha > 0 and goal > 0 else goal

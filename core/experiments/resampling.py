@@ -16,7 +16,8 @@ from core.sweep.cost import cost_of
 from core.sweep.fits import PIECE, Fits, Stack
 from core.sweep.plan import Plan
 from core.sweep.run import sweep
-from core.sweep.sets import Stacking, sweep_sets
+from core.sweep.sets import sweep_sets
+from core.sweep.stacking import Stacking, together
 from core.threads import results
 
 
@@ -68,13 +69,13 @@ def on_fresh_sets(
         gain = fits.noise_gain(x[None, : len(f)])
         return Predictions(noisy, fits.notes(), predicted[:, 0].copy(), gain, aim=aim)
 
-    stacking = Stacking.of(plan, cost, numbers, count, again)
+    stacking = Stacking(plan, cost, numbers, count, again)
     samples = _samples(truth, len(data.inputs), rows, count, seed, stacking.size)
     jobs = (
         (y.size / (rows * count), partial(fit, stack_x, mean, y, k == 0))
         for k, (stack_x, mean, y) in enumerate(samples)
     )
-    return _gathered(results(jobs, stacking.together), count)
+    return _gathered(results(jobs, together(stacking)), count)
 
 
 def _gathered(stacks: Iterator[Predictions], count: int) -> Predictions:

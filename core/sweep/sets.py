@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,40 +13,15 @@ from core.limits import LIMITS
 from core.messages import Note
 from core.sweep.cost import Cost, cost_of
 from core.sweep.design import width_of
-from core.sweep.fits import PIECE, Fits
+from core.sweep.fits import Fits
 from core.sweep.plan import Plan, is_exact
 from core.sweep.pools import AllButOnePool, BlockPool, Pool, Pooled
-from core.sweep.run import is_one_solve, stack_of, sweep
+from core.sweep.run import stack_of, sweep
+from core.sweep.stacking import Stacking, together
 from core.sweep.starts import room_for_answers
 from core.threads import Result, results
 
-# A stack takes about this long at most, so that progress moves and a cancelled request ends soon.
-_STACK_SECONDS = 0.1
-# Threads need several stacks to share. But a stack takes at least this long, and this long for each
-# separate solve, or Python's overhead would tell.
-_SHARES, _SHORTEST, _SHORTEST_SOLVE = 8, 0.008, 0.002
-# Larger sets are fitted one at a time, so that threads add little to a request's memory.
-_MOST_SIDE_BY_SIDE = 8 * PIECE
 _MANY_OMISSIONS = 100
-
-
-class Stacking(NamedTuple):
-    size: int
-    """How many sets, or targets, to fit at once."""
-    together: bool
-    """Whether the stacks may be fitted side by side."""
-
-    @classmethod
-    def of(cls, plan: Plan, cost: Cost, numbers: int, count: int, again: float = 0) -> "Stacking":
-        """For `count` sets that need this many numbers besides. Each stack costs `again` more."""
-        each, numbers = max(cost.seconds(), 1e-9), cost.numbers + numbers + 1
-        solves = 1 if is_one_solve(plan) else len(plan.values)
-        seconds = max(each * count / _SHARES, _SHORTEST, solves * _SHORTEST_SOLVE, 4 * again)
-        stacks = max(each * count // seconds, 1)
-        size = int(min(2 * PIECE / numbers, _STACK_SECONDS / each, -(-count // stacks)))
-        size = max(size, 1)
-        worthwhile = count > size and each * count > _SHORTEST / 2
-        return cls(size, worthwhile and numbers <= _MOST_SIDE_BY_SIDE)
 
 
 def sweep_sets(
@@ -73,16 +47,16 @@ def sweep_sets(
             fits = sweep(plan, replace(stack, neighbours=neighbours, leads=leads))
         return chosen, reduce(chosen, fits), fits.notes()
 
-    stacks, together = _stacks(plan, data, sets, which, pool)
+    stacks, at_once = _stacks(plan, data, sets, which, pool)
     # The first stack reads a pool's rows, or finds the answers from which the others start.
-    alone = int(together and (pool is not None or neighbours is not None))
+    alone = int(at_once and (pool is not None or neighbours is not None))
     if alone and len(chosen := stacks[0][0]) > (few := 1 + len(which) // 32):
         stacks[:1] = (chosen[:few], stacks[0][1]), (chosen[few:], stacks[0][1])
     jobs = [
         (len(chosen) / len(which), partial(fit, chosen, pooled, k == 0))
         for k, (chosen, pooled) in enumerate(stacks)
     ]
-    return results(jobs, together, alone)
+    return results(jobs, at_once, alone)
 
 
 def _pool_for(plan: Plan, data: Dataset, sets: TrainingSets) -> Pool | None:
@@ -102,18 +76,18 @@ def _stacks(
     sizes = sets.sizes[which]
     pooled = pool.suits(plan.extremes, which) if pool else np.zeros(len(which), dtype=bool)
     ways = {}
-    if count := int(pooled.sum()):
+    if count := int(np.count_nonzero(pooled)):
         blocks = shared_blocks(plan, data, sets)
         cost = _pooled_cost(plan, data, blocks)
-        ways[True] = Stacking.of(plan, cost, blocks * (width + 2) ** 2, count)
+        ways[True] = Stacking(plan, cost, blocks * (width + 2) ** 2, count)
     if count < len(which):
         cost = cost_of(plan, data.inputs, data.task, rows)
-        ways[False] = Stacking.of(plan, cost, rows * (width + len(data.inputs)), len(which) - count)
+        ways[False] = Stacking(plan, cost, rows * (width + len(data.inputs)), len(which) - count)
     stacks = []
     for size, pooling in sorted(set(zip(sizes.tolist(), pooled.tolist(), strict=True))):
         alike, step = which[(sizes == size) & (pooled == pooling)], ways[pooling].size
         stacks += [(alike[start : start + step], pooling) for start in range(0, len(alike), step)]
-    return stacks, any(way.together for way in ways.values())
+    return stacks, together(*ways.values())
 
 
 def sets_seconds(

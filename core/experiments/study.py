@@ -1,6 +1,7 @@
 """A bias–variance study: draw training sets, fit each, and split the error at fixed points."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +16,14 @@ from core.experiments.resampling import Predictions, on_fresh_sets, on_resamples
 from core.experiments.truth import typical_points
 from core.limits import LIMITS
 from core.messages import Note, Refusal
-from core.progress import claim, part
+from core.progress import claim
 from core.settings.fields import Points
 from core.sweep.cost import cost_of
 from core.sweep.fits import PIECE
 from core.sweep.plan import Plan
 from core.sweep.sets import sets_seconds
+from core.sweep.stacking import is_light
+from core.threads import results
 
 _USUAL_RESAMPLES, _FEWEST_RESAMPLES = 200, 20
 # The default number of resamples falls when they would take longer than this.
@@ -118,13 +121,16 @@ class Study:
                 code="too_much_work",
             )
         claim(self._seconds(plan, count, len(x)), smaller, "resamples")
-        pieces, results = self._pieces(plan), []
-        for k, (piece, rows) in enumerate(pieces):
-            with part(k / len(pieces), (k + 1) / len(pieces)):
-                results.append(self._run(piece, rows, count, x))
-        parts = Decomposition.joined([parts for parts, _ in results])
+        pieces = self._pieces(plan)
+        # A learning curve's largest sets go first, so that no thread is left with them at the end.
+        order = sorted(range(len(pieces)), key=lambda k: -pieces[k][1])
+        jobs = [(1 / len(pieces), partial(self._run, *pieces[k], count, x)) for k in order]
+        width = plan.most_parameters(self.data.inputs) + len(self.data.inputs)
+        together = len(pieces) > 3 and is_light(largest * (width + count))
+        done = dict(zip(order, results(jobs, together), strict=True))
+        parts = Decomposition.joined([done[k][0] for k in sorted(done)])
         check_defined(parts.bias2 + parts.variance)
-        found = [one for _, one in results]
+        found = [done[k][1] for k in sorted(done)]
         notes = [note for one in found for note in one.notes] + self._notes()
         return Findings(parts, notes, self._drawing(found) if len(x) > len(self.x) else None)
 

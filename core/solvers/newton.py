@@ -92,7 +92,10 @@ def newton(
         hasty = outside <= tolerance and (not renew or (l1 == 0 and (near or not free)))
         follows = hasty and conjugate_step(fit, lasso, l1, l2, excess, follows and not renew)
         if not follows:
-            minimise(lasso, candidates, l1, l2, max(tolerance / 4, 1e-4 * worst))
+            # With many terms coming and going, an exact answer to a stand-in is not worth finding.
+            left = (0.03 if many and l1 > 0 else 1e-4) * worst
+            steps = minimise(lasso, candidates, l1, l2, max(tolerance / 4, left))[1]
+            wear[0] += 0 if renew else 2 * steps
             fit.point[0] += excess / dot(fit.roots, fit.roots)
             for j in candidates:
                 fit.point[0] -= fit.centres[j] * (beta[j] - fit.earlier[j])

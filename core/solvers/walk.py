@@ -39,6 +39,7 @@ _STAGE_TOLERANCE = 0.3
 _GUESSED_TOLERANCE = 1e-11
 _FINEST = 1e-15
 _MOST_STOPS = 100_000
+_MANY_NEW = 24
 
 
 class Walker(NamedTuple):
@@ -204,7 +205,8 @@ def follow(
         guessed = len(guesses) > 0 and not np.isnan(guesses[v, -1])
         while True:
             # Without a penalty every fit starts afresh: a separable one depends on its start.
-            if lam == 0 or guessed:
+            # So does one whose terms are mostly new, which had better enter a few at a time.
+            if lam == 0 or guessed or (alpha > 0 and len(terms) > 3 * known + _MANY_NEW):
                 solvable = _start(lasso, fit, logistic, everyone, goal > 0)
                 steepest = last[-1] = 0.0
                 for j in everyone:

@@ -11,6 +11,7 @@ from core.messages import Note
 from core.progress import checkpoint
 from core.solvers.newton import SEPARABLE
 from core.solvers.path import Path, solve_path, trace_events
+from core.solvers.row_space import RowSpace
 from core.solvers.walk import ONE_CLASS
 from core.sweep.fits import PIECE, Stack
 from core.sweep.linear import LinearFits, Problems
@@ -100,18 +101,19 @@ class LogisticFits(LinearFits):
 
     def _wide_ridge(self, columns: Floats) -> Path:
         """Ridge weights lie in the span of the rows, and a rotation leaves the penalty alone."""
-        widths, lambdas = self.problems.widths, self.problems.lambdas
+        widths, lambdas, rows = self.problems.widths, self.problems.lambdas, columns.shape[2]
         shape = (*self.stack.y.shape[:2], len(widths))
         beta = np.zeros((*shape, columns.shape[1]))
         whole = Path(np.empty(shape), np.empty(shape), beta, np.empty(shape, np.int64))
         for width in np.unique(widths):
             same = np.flatnonzero(widths == width)
-            rotation, short = np.linalg.qr(columns[:, :width])
+            space = RowSpace(columns[:, :width]) if width > rows else None
+            short = space.columns if space else columns[:, :width]
             every = np.full(len(same), short.shape[1])
             path = solve_path(short, self.stack.y, True, every, lambdas[same], 0.0)
             whole.intercepts[..., same], whole.losses[..., same] = path.intercepts, path.losses
             whole.status[..., same] = path.status
-            beta[:, :, same, :width] = path.beta @ rotation.mT[:, None]
+            beta[:, :, same, :width] = space.unrotated(path.beta) if space else path.beta
         return whole
 
     def gradient(self) -> Floats:

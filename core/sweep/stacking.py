@@ -27,7 +27,12 @@ class Stacking:
         self.size = max(1, int(min(2 * PIECE / numbers, _LONGEST / each, -(-count // stacks))))
         """How many sets, or targets, to fit at once."""
         self.is_long = count > self.size and each * count > _SHORTEST / 2
-        self.is_light = numbers <= _MOST_SIDE_BY_SIDE
+        self.is_light = is_light(numbers)
+
+
+def is_light(numbers: int) -> bool:
+    """Whether several sets that each need this many may be in memory at once."""
+    return numbers <= _MOST_SIDE_BY_SIDE
 
 
 def together(*stackings: Stacking) -> bool:

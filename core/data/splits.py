@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Bools, Ints
 from core.data.dataset import Dataset
+from core.lazy import lazy
 from core.messages import Refusal, counted
 from core.recent import remembered
 from core.settings.evaluation import Folds, Split
@@ -61,11 +61,11 @@ class Folding:
     fold: Ints
     """The fold of each of `rows`, from 0; −1 for a row that is never held out."""
 
-    @cached_property
+    @lazy
     def sizes(self) -> Ints:
         return np.bincount(self.fold + 1)[1:]
 
-    @cached_property
+    @lazy
     def _by_fold(self) -> tuple[Ints, Ints]:
         starts = len(self.rows) - np.cumsum(self.sizes[::-1])[::-1]
         # Small integers sort in one pass.
@@ -78,7 +78,7 @@ class Folding:
         held: Ints = rows[starts[folds, None] + np.arange(self.sizes[folds[0]])]
         return held
 
-    @cached_property
+    @lazy
     def training_sets(self) -> TrainingSets:
         every, fold = self.rows, self.fold  # A closure over self would keep it from being freed.
 

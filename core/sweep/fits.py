@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from core.arrays import Floats, Ints, Reals
+from core.lazy import lazy
 from core.messages import Note
 from core.models.inputs import Inputs
 from core.models.objective import bounded, summed_errors
@@ -46,7 +46,7 @@ class Stack:
     leads: bool = True
     """Whether it is a sweep's first stack, which does for all what is much the same in each."""
 
-    @cached_property
+    @lazy
     def sample(self) -> Sample:
         return Sample(self.inputs, self.x, self.source_rows)
 

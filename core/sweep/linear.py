@@ -2,11 +2,11 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.lazy import lazy
 from core.messages import Note, listing
 from core.models.scaling import reciprocal
 from core.solvers.least_squares import DEPENDENT, Factored, factor
@@ -45,7 +45,7 @@ class LinearFits(Fits):
     def __init__(self, data: Summarised, problems: Problems, leads: bool) -> None:
         self.data, self.problems, self._leads = data, problems, leads
 
-    @cached_property
+    @lazy
     def factored(self) -> Factored:
         tolerance = DEPENDENT
         if self.data.model.kind == "terms":

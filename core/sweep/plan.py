@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from core.data.dataset import Dataset
+from core.lazy import lazy
 from core.limits import LIMITS
 from core.messages import Refusal, counted, listing
 from core.models.bases import BASES
@@ -69,7 +69,7 @@ class Plan:
     def only(self, value: Any) -> "Plan":
         return Plan(self.model, self.over, [value])
 
-    @cached_property
+    @lazy
     def extremes(self) -> list[Model]:
         """Every model of a list; otherwise the one at the largest value."""
         return list(self.values) if self.over == "model" else [self.at(max(self.values))]

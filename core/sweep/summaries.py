@@ -1,11 +1,11 @@
 """The summaries that exact linear fits start from: of each set's rows, or from a pool."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats, Reals
+from core.lazy import lazy
 from core.models.basis import Basis
 from core.models.inputs import Inputs
 from core.models.polynomial import Polynomial
@@ -29,7 +29,7 @@ class Summarised:
     made: Floats | None = None
     """The basis at every row, if the rows are few and a logistic fit will need it again."""
 
-    @cached_property
+    @lazy
     def design(self) -> Design:
         mean, sd = self.summary.mean[:, : self.summary.width], self.summary.sd
         if self.penalised is None:
@@ -37,20 +37,20 @@ class Summarised:
         # A term that is 0 on every training row is kept: the smallest solution may use it.
         return Design(self.basis, Scaling(mean, reciprocal(sd) + (sd == 0)))
 
-    @cached_property
+    @lazy
     def columns(self) -> Floats:
         factor = self.design.scaling.factor[..., None] / self._root_of_rows
         return self.summary.vectors[:, : self.summary.width] * factor
 
-    @cached_property
+    @lazy
     def targets(self) -> Floats:
         return self.summary.vectors[:, self.summary.width :] / self._root_of_rows
 
-    @cached_property
+    @lazy
     def _root_of_rows(self) -> Floats:
         return np.sqrt(self.summary.rows)[:, None, None]
 
-    @cached_property
+    @lazy
     def reported(self) -> Design:
         """The design whose coefficients are the standardized ones."""
         if self.penalised is None:

@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from operator import attrgetter, countOf
 
 import numpy as np
 
 from core.arrays import Ints
+from core.lazy import lazy
 from core.models.inputs import Inputs
 
 
@@ -33,7 +34,7 @@ class Terms:
         self.recipe: Ints = np.array(rows, dtype=np.int64).reshape(-1, 3)
         """For each term: its parent (−1 for none), the factor's input, and the factor's node."""
 
-    @cached_property
+    @lazy
     def ladders(self) -> dict[int, Ints]:
         """For each curved input, rows of terms that differ only in its power, 0 to degree.
 
@@ -56,11 +57,11 @@ class Terms:
             for product in self.products
         ]
 
-    @cached_property
+    @lazy
     def plain_names(self) -> list[str]:
         return self.names([column.name for column in self.inputs])
 
-    @cached_property
+    @lazy
     def factors(self) -> Ints:
         """(intercept + terms, degree): the inputs that each term multiplies, padded with −1."""
         rows = [p + (-1,) * (self.degree - len(p)) for p in [(), *self.products]]

@@ -163,7 +163,7 @@ def _admit(
         for j in candidates:
             excess = abs(gradient[j]) - l1 - 4 * blur * lengths[j]
             if sign[j] == 0 and excess > worst + tolerance:
-                chosen, worst = j, excess
+                chosen, worst = j, excess + 8 * blur * lengths[j]
         if chosen < 0 or active.size[0] == len(active.members):
             return admitted
         independent = append(active, chosen)

@@ -14,6 +14,15 @@ from core.solvers.vectors import dot
 _LEAST_CURVATURE = 1e-8
 
 
+@kernel()
+def _are_independent(lasso: Lasso) -> bool:
+    """Whether each active column stands clear of those before it."""
+    for k in range(lasso.active.size[0]):
+        if not lasso.active.lower[k, k] * lasso.lengths[lasso.active.members[k]] < 1e4:
+            return False
+    return True
+
+
 @kernel(once=True)
 def adopt(
     fit: Logistic,
@@ -24,7 +33,7 @@ def adopt(
     alpha: float,
     logistic: bool,
 ) -> bool:
-    """Move from the intercept alone to a guess. False if that is no better."""
+    """Move from the intercept alone to a guess. False if that is no better, or its terms repeat."""
     l1, l2 = strengths(lam, alpha)
     if logistic:
         before = fit.point[1]
@@ -39,6 +48,8 @@ def adopt(
                 active.size[0] += 1
         recompute_gram(active)
         refactor(active, l2)
+        if not _are_independent(lasso):
+            return False
         renew_residual(lasso, fit.y)
         before, loss = dot(fit.y, fit.y) / 2, dot(residual, residual) / 2
     if l1 > 0:
@@ -63,9 +74,8 @@ def is_only_answer(fit: Logistic, lasso: Lasso, terms: Ints, l1: float, logistic
         solve(lasso.active.lower, probe)
     if not _LEAST_CURVATURE * np.sqrt(dot(probe, probe)) <= length:
         return False
-    for k in range(len(members)):
-        if not lasso.active.lower[k, k] * lasso.lengths[members[k]] < 1e4:
-            return False
+    if not _are_independent(lasso):
+        return False
     for j in terms:
         ties = l1 > 0 and lasso.sign[j] == 0 and abs(lasso.gradient[j]) > (1 - 1e-6) * l1
         if ties and not _repeats_earlier(fit.columns, members, j):

@@ -13,7 +13,7 @@ from core.arrays import Bools, Floats, Ints
 from core.compiled import kernel
 from core.solvers.blas import divide, find_mirrors, reflect
 from core.solvers.triangular import back_substitute, triangularize
-from core.solvers.vectors import copy
+from core.solvers.vectors import copy, dot
 
 # A column that is this near to a combination of earlier ones is that combination, plus round-off.
 DEPENDENT = 1e-10
@@ -95,14 +95,20 @@ def factor(columns: Floats, targets: Floats, tolerance: float = DEPENDENT) -> Fa
 def least_norm(columns: Floats, targets: Floats, l2: float) -> Floats:
     """β = Aᵀ(AAᵀ + l2)⁻¹b, as (sets, targets, columns). With l2 = 0 it is the shortest exact fit.
 
-    With Aᵀ stacked on √l2·I and factored as QR, β is the upper part of QR⁻ᵀb. Without l2, the
+    With Aᵀ stacked on √l2·I and factored as QR, β is Aᵀ's part of QR⁻ᵀb. Without l2, the
     rows must be independent, but for some at the end that are all 0.
     """
-    return _least_norm(np.ascontiguousarray(columns), np.array(targets, order="C"), l2)
+    columns = np.ascontiguousarray(columns)
+    return _least_norm(columns, largest_first(columns), np.array(targets, order="C"), l2)
 
 
-@kernel("f8[:, :, ::1](f8[:, :, ::1], f8[:, :, ::1], f8)")
-def _least_norm(columns: Floats, targets: Floats, l2: float) -> Floats:
+def largest_first(columns: Floats) -> Ints:
+    """The order in which a QR of Aᵀ must take them, or it would lose the small ones."""
+    return np.argsort(-np.vecdot(columns, columns), axis=1, kind="stable")
+
+
+@kernel("f8[:, :, ::1](f8[:, :, ::1], i8[:, ::1], f8[:, :, ::1], f8)")
+def _least_norm(columns: Floats, order: Ints, targets: Floats, l2: float) -> Floats:
     (sets, width, _), count = columns.shape, targets.shape[1]
     beta = np.zeros((sets, count, width))
     for s in range(sets):
@@ -113,17 +119,22 @@ def _least_norm(columns: Floats, targets: Floats, l2: float) -> Floats:
             continue
         length = width + rows * (l2 > 0)
         stacked, found = np.zeros((rows, length)), np.zeros((count, length))
-        for i in range(rows):
-            copy(stacked[i, :width], columns[s, :, i])
-            if l2 > 0:
-                stacked[i, width + i] = np.sqrt(l2)
+        # √l2·I takes its place among the columns by its size too.
+        larger, extra = 0, length - width
+        for k in range(width):
+            column = columns[s, order[s, k]]
+            larger += larger == k and dot(column, column) > l2
+            copy(stacked[:, k + extra * (k >= larger)], column)
+        for i in range(extra):
+            stacked[i, larger + i] = np.sqrt(l2)
         for t in range(count):
             copy(found[t, :rows], targets[s, t])
         blocks = find_mirrors(stacked)
         divide(found, stacked, rows)
         reflect(found, stacked, blocks, True)
-        for t in range(count):
-            copy(beta[s, t], found[t])
+        for k in range(width):
+            if columns[s, order[s, k]].any():
+                copy(beta[s, :, order[s, k]], found[:, k + extra * (k >= larger)])
     return beta
 
 

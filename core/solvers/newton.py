@@ -32,7 +32,7 @@ _MOST_STEPS = 200
 # this much round-off, and never go far past it.
 _COARSE = 1e-6
 # With more active terms than this, new weights cost as much as several steps.
-_MANY_TERMS, _TERMS_PER_STEP = 24, 8
+MANY_TERMS, _TERMS_PER_STEP = 24, 8
 # The steps that a λ takes even with new weights.
 _USUAL_STEPS = 3
 # Without a penalty, only an opening reuses factors: this many, while the gradient is this steep.
@@ -57,7 +57,7 @@ def newton(
     Newton steps, which tell whether some rows are separable.
     """
     beta, rows, free, wear = lasso.beta, len(fit.y), l1 == 0 and l2 == 0, fit.wear
-    renew = not _MANY_TERMS < lasso.active.size[0] > _TERMS_PER_STEP * wear[0]
+    renew = not MANY_TERMS < lasso.active.size[0] > _TERMS_PER_STEP * wear[0]
     if not renew:
         weigh(fit, lasso, candidates, False)
         wear[0] = max(wear[0] - _USUAL_STEPS, 0)
@@ -69,7 +69,7 @@ def newton(
             reweigh(fit, lasso, candidates, l1 == 0, l2)
             factors += 1
         size = lasso.active.size[0]
-        many = size > _MANY_TERMS
+        many = size > MANY_TERMS
         spent += _TERMS_PER_STEP / size if many and not renew else 1.0
         excess = 0.0
         for i in range(rows):

@@ -13,6 +13,7 @@ from core.messages import Refusal
 from core.models.inputs import Inputs
 from core.settings.fields import Task
 from core.settings.model import Model
+from core.solvers.newton import MANY_TERMS
 from core.sweep.descent import VARIANT_AXES, descent_seconds
 from core.sweep.formula import formula_seconds
 from core.sweep.plan import Plan, is_exact, parameter_count
@@ -127,10 +128,15 @@ def _exact(
     solving = solving or _solving(solver, n, p, r, values, p)
     if solver.task == "regression" and solver.penalised and solver.alpha == 0:
         by_svd = values > 2 and not widths
-        reading += p * r * r * (1e-9 if by_svd else 2.5e-10) * (1 if r < 100 else 0.5)
+        reading += _factoring(p, r) * (4 if by_svd else 1)
     elif not solver.penalised:
-        reading += p * r * r * (2.5e-10 if p >= n or solver.task != "regression" else 1e-11)
+        reading += _factoring(p, r) * (1 if p >= n or solver.task != "regression" else 0.04)
     return reading, solving + n * 2e-9
+
+
+def _factoring(p: int, r: int) -> float:
+    """A QR of p columns of r numbers. Larger ones go in blocks, which is quicker."""
+    return p * r * r * (1e-10 + 1.5e-10 * min(60 / max(r, 1), 1) ** 2)
 
 
 def _solving(solver: _Solver, n: int, p: int, r: int, values: int, new: int) -> float:
@@ -147,7 +153,7 @@ def _solving(solver: _Solver, n: int, p: int, r: int, values: int, new: int) -> 
         active = k if not sparse else min(k, n / 2) if alpha == 1 else min(p, 2.5 * k)
         reading = p * (2.5e-9 if n * p > 1e6 else 1e-9)
         renewed = 2e-6 + n * (5e-9 + reading + active**2 * 3e-11) + active**3 * 2e-11
-        if active <= 24 or (supple and not penalised):
+        if active <= MANY_TERMS or (supple and not penalised):
             return steps * (renewed + min(active, 40) ** 3 * 8e-11)
         # With many terms, most steps reuse an old factor.
         reusing = 1e-6 + n * (5e-9 + reading / 3) + active**2 * 3e-10
@@ -155,7 +161,7 @@ def _solving(solver: _Solver, n: int, p: int, r: int, values: int, new: int) -> 
     if not sparse:
         # A resample repeats a third of its rows, so its terms outnumber the others sooner.
         is_wide = p > (max(n, 64) if penalised else 0.6 * n) and values == 1
-        return values * (2e-8 + p * r * 3e-10) + is_wide * (1e-5 + p * r * r * 2e-10)
+        return values * (2e-8 + p * r * 3e-10) + is_wide * (1e-5 + 0.7 * _factoring(p, r))
     steps = 2 * values + 3 * min(k, new, 30) + min(k, new) / 4
     return (
         steps * (3e-7 + (min(p, 2 * k) + p / 8) * r * (3e-10 if 2 * p > n > 30 else 1.5e-10))

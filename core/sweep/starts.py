@@ -19,11 +19,10 @@ from core.sweep.fits import Neighbours, Stack
 from core.sweep.linear import Problems
 from core.sweep.plan import Plan, is_exact
 from core.sweep.pools import Pooled
-from core.sweep.summaries import Summarised
+from core.sweep.summaries import BROAD, Summarised
 
 # Along a longer path, the answers at the last two λ give a better start than any other.
 _FEW_LAMBDAS = 3
-_MANY_TERMS = 64
 # A long table is first fitted on every so-manyth row, if that leaves enough rows for each term.
 _THINNING, _ROWS_PER_TERM, _FEWEST_ROWS = 16, 20, 500
 
@@ -32,13 +31,17 @@ def room_for_answers(plan: Plan, data: Dataset, sets: TrainingSets) -> Neighbour
     """Where the first stack of folds or resamples leaves its answers, if others can use them."""
     if plan.over == "n" or (plan.over == "lambda" and len(plan.values) > _FEW_LAMBDAS):
         return None
-    exact = [model for model in plan.extremes if is_exact(model)]
+    if data.task == "regression" and sets.lacking is None:
+        return None
+    nested = plan.shares_columns and plan.over != "lambda" and len(plan.values) > 1
+    exact, rows = [model for model in plan.extremes if is_exact(model)], sets.sizes.min()
+    exact = [m for m in exact if _helps(m.lam > 0, nested, width_of(m, data.inputs), rows)]
     if data.task == "classification":
         return {} if exact else None
-    # A lasso is soon found from 0, unless it has many terms. Then a very near guess pays.
+    # A lasso is soon found from 0, unless it has many terms. Then leave-one-out's guess pays.
     sparse = [model for model in exact if model.lam > 0 and model.alpha > 0]
-    broad = any(width_of(model, data.inputs) > _MANY_TERMS for model in sparse)
-    return {} if broad and sets.lacking is not None else None
+    broad = any(width_of(model, data.inputs) > BROAD for model in sparse)
+    return {} if broad else None
 
 
 def from_neighbours(data: Summarised, problems: Problems, stack: Stack | Pooled) -> Floats:
@@ -68,10 +71,8 @@ def tell_neighbours(
 ) -> None:
     if not stack.leads or stack.neighbours is None:
         return
-    # Under a penalty, fewer terms on the same rows are the better start. So is the usual way down
-    # from a large λ where terms outnumber rows, since neighbours then use quite different terms.
-    widths = problems.widths
-    helps = not problems.penalised or widths.min() == widths.max() < data.summary.rows[0]
+    widths, rows = problems.widths, data.summary.rows[0]
+    helps = _helps(problems.penalised, widths.min() < widths.max(), widths.max(), rows)
     if helps and _is_short(problems.lambdas):
         # Each set scales its columns in its own way, so the weights are passed on unscaled.
         scaling = data.design.scaling
@@ -91,6 +92,12 @@ def from_some_rows(
     some = slice(None, None, _THINNING)
     path = solve_path(columns[..., some], y[..., some], True, widths, lambdas, alpha)
     return np.tile(_typical(path), (sets, 1, 1))
+
+
+def _helps(penalised: bool, nested: bool, width: int, rows: int) -> bool:
+    """Under a penalty, fewer terms on the same rows are the better start. So is the usual way down
+    from a large λ where terms outnumber rows, since neighbours then use quite different terms."""
+    return not penalised or (not nested and width < rows)
 
 
 def _is_short(lambdas: Floats) -> bool:

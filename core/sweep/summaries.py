@@ -16,6 +16,9 @@ from core.sweep.design import Design, learn_basis, width_of
 from core.sweep.fits import PIECE, Stack, Weights
 from core.sweep.pools import Pooled, in_pieces
 
+# With more terms than this, a regression's factorisations outweigh Python's overhead.
+BROAD = 64
+
 
 @dataclass(frozen=True, eq=False)
 class Summarised:
@@ -122,7 +125,7 @@ def _needs_no_triangle(model: Model, stack: Stack) -> bool:
         return rows * width <= 2 * PIECE
     # From a near guess, a lasso passes over its columns only a few times.
     few_passes = model.alpha == 0 or stack.neighbours is not None
-    return width > 64 and rows < (2 if few_passes else 1.2) * width
+    return width > BROAD and rows < (2 if few_passes else 1.2) * width
 
 
 def _needs_newton(model: Model, inputs: Inputs, rows: int) -> bool:

@@ -1,9 +1,11 @@
 """With many terms the solvers take shortcuts, and must still end at the exact answer."""
 
+import mpmath
 import numpy as np
 import pytest
 from scipy.optimize import linprog
 from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.preprocessing import PolynomialFeatures
 
 from tests.oracle import best_probabilities, codes, features, inline, kkt_violation, run
 
@@ -85,3 +87,31 @@ def test_a_long_table_read_by_its_rows_matches_an_svd(shape, center, oddity):
     fit = run("fit", data=inline(x, y), model={"center": center})
     np.testing.assert_allclose(fit.standardized_coefficients, beta, atol=1e-10)
     np.testing.assert_allclose(fit.predictions, y.mean() + columns @ beta, atol=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("units", "degree", "lam"),
+    [([1, 10, 15, 30_000], 4, 1.0), ([1, 10, 1000], 6, 0.1), ([1, 1, 1], 6, 1e30)],
+)
+def test_wide_ridge_keeps_small_unstandardized_terms_beside_huge_ones(units, degree, lam):
+    z, y = sample(0, 24, len(units))
+    x = z * units
+    model = {"degree": degree, "penalty": "ridge", "lambda": lam, "standardize": False}
+    fit = run("fit", data=inline(x, y), model=model)
+    columns = PolynomialFeatures(degree, include_bias=False).fit_transform(x - x.mean(axis=0))
+    with mpmath.workdps(100):
+        a = mpmath.matrix(columns)
+        a -= mpmath.ones(24) * a / 24
+        each = mpmath.lu_solve(a * a.T + 24 * lam * mpmath.eye(24), mpmath.matrix(y - y.mean()))
+        beta, scores = (np.array(list(v), float) for v in (a.T * each, a * a.T * each))
+    np.testing.assert_allclose(fit.standardized_coefficients, beta, atol=1e-8 * np.abs(beta).max())
+    np.testing.assert_allclose(fit.predictions, scores + y.mean(), atol=1e-7)
+
+
+@pytest.mark.parametrize("task", ["regression", "classification"])
+def test_a_constant_column_of_a_wide_table_has_no_weight_at_all(task):
+    x, y = sample(0, 30, 100)
+    x[:, 2] = 7
+    data, model = inline(x, y, task=task), {"penalty": "ridge"}
+    assert run("regularization-path", data=data, model=model, lambdas=[0.1]).nonzero == [99]
+    assert run("fit", data=data).standardized_coefficients[2] == 0

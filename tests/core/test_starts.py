@@ -90,10 +90,10 @@ def test_a_long_table_started_from_some_of_its_rows(oddity, penalty, monkeypatch
 
 
 @pytest.mark.parametrize("task", ["regression", "classification"])
-@pytest.mark.parametrize("alpha", [1, 0.5])
+@pytest.mark.parametrize(("alpha", "lam"), [(1, 0.004), (0.5, 0.004), (1, 1e-8)])
 @pytest.mark.parametrize("rows", [90, 170])
 @pytest.mark.parametrize("seed", range(3))
-def test_leaving_one_out_of_many_indicators_gives_the_single_fits(seed, rows, alpha, task):
+def test_leaving_one_out_of_many_indicators_gives_the_single_fits(seed, rows, alpha, lam, task):
     """Rare levels make columns that are equal, or become so without one row."""
     rng = np.random.default_rng(seed)
     x = np.hstack([np.eye(28)[rng.integers(28, size=rows)][:, 1:] for _ in range(3)])
@@ -101,7 +101,7 @@ def test_leaving_one_out_of_many_indicators_gives_the_single_fits(seed, rows, al
     x[:, 20], x[5, 20] = x[:, 50], 1 - x[5, 50]
     y = x @ rng.normal(size=81) + rng.normal(size=rows)
     y = y if task == "regression" else (y > np.median(y)) * 1.0
-    model = {"penalty": "elastic_net", "l1_ratio": alpha, "lambda": 0.004}
+    model = {"penalty": "elastic_net", "l1_ratio": alpha, "lambda": lam}
     asked = {"data": inline(x, y, task=task), "sweep": {"values": [model]}}
     found = run("cv", **asked, folds="loo").fold_errors
     with pytest.MonkeyPatch.context() as patch:

@@ -22,6 +22,8 @@ from core.sweep.starts import room_for_answers
 from core.threads import Result, results
 
 _MANY_OMISSIONS = 100
+# The share of its usual time that a fit takes if it starts from an answer on nearly the same rows.
+_FROM_A_NEIGHBOUR = 0.45
 
 
 def sweep_sets(
@@ -96,12 +98,14 @@ def sets_seconds(
     """About how long `count` sets like these take, with this many rows predicted for each."""
     rows = int(sets.sizes.max())
     cost = cost_of(plan, data.inputs, data.task, rows)
+    near = sets.lacking is not None and room_for_answers(plan, data, sets) is not None
+    share = _FROM_A_NEIGHBOUR if near and plan.is_penalised else 1
     if blocks := shared_blocks(plan, data, sets):
         # Leaving one out needs an orthonormal basis too, and a few rows need a fit of their own.
         readings = len(data.y) / rows if sets.blocks else 10
-        return cost.reading * readings + _pooled_cost(plan, data, blocks).seconds(count, predicted)
-    near = sets.lacking is not None and room_for_answers(plan, data, sets) is not None
-    return cost.seconds(count, predicted) * (0.45 if near and plan.is_penalised else 1)
+        pooled = _pooled_cost(plan, data, blocks)
+        return cost.reading * readings + share * pooled.seconds(count, predicted)
+    return share * cost.seconds(count, predicted)
 
 
 def shared_blocks(plan: Plan, data: Dataset, sets: TrainingSets) -> int:

@@ -12,6 +12,7 @@ from tests.oracle import inline, run
 
 RIDGE, LASSO = ({"penalty": name, "lambda": 0.003} for name in ("ridge", "lasso"))
 MOONS = {"function": "moons", "n": 300}
+NETWORK = {"kind": "network", "descent": {"epochs": 1000, "dropout": 0.2}}
 WIDE = {"function": "smooth", "inputs": 40, "n": 200}
 _x = np.random.default_rng(0).normal(size=(120_000, 6))
 
@@ -29,7 +30,7 @@ def helpers(monkeypatch):
     [
         ("cv", {"data": MOONS, "model": {"degree": 5}, "folds": "loo", "sweep": {"values": [5]}}),
         ("cv", {"data": MOONS, "model": {"degree": 6, **LASSO}, "sweep": {"over": "lambda"}}),
-        ("cv", {"data": MOONS, "model": {"kind": "network"}, "sweep": {"over": "epochs"}}),
+        ("cv", {"data": MOONS, "model": NETWORK, "sweep": {"over": "epochs"}}),
         ("cv", {"data": inline(_x, _x[:, 0] * _x[:, 1]), "sweep": {"values": [1, 2]}}),
         ("biasvar", {"data": WIDE, "model": RIDGE, "sweep": {"over": "n"}}),
         ("biasvar", {"data": MOONS, "model": LASSO, "picture": True}),

@@ -121,14 +121,16 @@ def _exact(
     """Reading the columns, once they are built, and solving."""
     r = min(n, p + 1)
     reading = 2e-6 + n * p * 2e-9
-    reading += n * p * p * (1e-10 if n * p * p > 1e6 else 3e-10) if n > p else 0
+    # Many columns that do not bend sharply are nearly always factored from their inner products.
+    quicker = 0.5 if p > 100 and not solver.supple else 1
+    reading += quicker * n * p * p * (1e-10 if n * p * p > 1e6 else 3e-10) if n > p else 0
     # Each width starts from the answer at the one before.
     growth = pairwise([0, *sorted(widths)])
     solving = sum(_solving(solver, n, w, r, 1, w - before) for before, w in growth)
     solving = solving or _solving(solver, n, p, r, values, p)
     if solver.task == "regression" and solver.penalised and solver.alpha == 0:
         by_svd = values > 2 and not widths
-        reading += _factoring(p, r) * (4 if by_svd else 1)
+        reading += _factoring(p, r) * (4 if by_svd else quicker)
     elif not solver.penalised:
         reading += _factoring(p, r) * (1 if p >= n or solver.task != "regression" else 0.04)
     return reading, solving + n * 2e-9

@@ -148,15 +148,15 @@ def cross_validate(plan: Plan, data: Dataset, folding: Folding) -> FoldErrors:
         seconds = sets_seconds(plan, data, folding.training_sets, 1, len(left))
         claim(seconds, "Many rows need a fit of their own. Use fewer folds.", "folds")
 
-    def score(chosen: Ints, fits: Fits) -> tuple[Floats, Floats, Floats]:
+    def score(chosen: Ints, fits: Fits) -> tuple[Floats, Floats, Floats, list[Note]]:
         rows = folding.held_out(chosen)
         x, y, se = data.x.take(rows, axis=0), data.y[rows], np.zeros(len(plan.values))
         if folds == 1 < rows.size:
             se = standard_error(row_errors(data.task, bounded(fits.scores(x))[0, 0], y).T)
-        return fits.train_error[:, 0], fits.error(x, y)[:, 0], se
+        return fits.train_error[:, 0], fits.error(x, y)[:, 0], se, fits.notes()
 
-    for chosen, scored, noted in sweep_sets(plan, data, folding.training_sets, score, left):
-        train[chosen], held_out[chosen], se = scored
+    for chosen, scored in sweep_sets(plan, data, folding.training_sets, score, left):
+        train[chosen], held_out[chosen], se, noted = scored
         notes += noted
     check_defined(held_out)
     if folds > 1:
@@ -194,7 +194,7 @@ def _picture(
     if view.grid is not None:
         lines = np.empty((len(plan.values), len(drawn), view.grid.shape[1]))
         grid, sets = view.grid, folding.training_sets
-        for chosen, scores, _ in sweep_sets(plan, data, sets, lambda _, f: f.scores(grid), drawn):
+        for chosen, scores in sweep_sets(plan, data, sets, lambda _, f: f.scores(grid), drawn):
             lines[:, chosen] = scores[:, 0].swapaxes(0, 1)
         line = curves(expected(data.task, refit.scores(view.grid)[0, 0, 0])) if refit else None
     return CvPicture(

@@ -96,7 +96,8 @@ def _gathered(stacks: Iterator[Predictions], count: int) -> Predictions:
 def on_resamples(plan: Plan, data: Dataset, sets: TrainingSets, x: Floats) -> Predictions:
     """Fit training sets drawn from the table's own rows."""
     found, notes = np.empty((len(sets.sizes), len(plan.values), len(x))), []
-    for chosen, predicted, noted in sweep_sets(plan, data, sets, lambda _, fits: _predict(fits, x)):
+    stacks = sweep_sets(plan, data, sets, lambda _, fits: (_predict(fits, x), fits.notes()))
+    for chosen, (predicted, noted) in stacks:
         found[chosen] = predicted[:, 0]
         notes += noted
     return Predictions(found, notes)

@@ -121,16 +121,10 @@ class Study:
                 code="too_much_work",
             )
         claim(self._seconds(plan, count, len(x)), smaller, "resamples")
-        pieces = self._pieces(plan)
-        # A learning curve's largest sets go first, so that no thread is left with them at the end.
-        order = sorted(range(len(pieces)), key=lambda k: -pieces[k][1])
-        jobs = [(1 / len(pieces), partial(self._run, *pieces[k], count, x)) for k in order]
-        width = plan.most_parameters(self.data.inputs) + len(self.data.inputs)
-        together = len(pieces) > 3 and is_light(largest * (width + count))
-        done = dict(zip(order, results(jobs, together), strict=True))
-        parts = Decomposition.joined([done[k][0] for k in sorted(done)])
+        ran = self._run_pieces(plan, count, x)
+        parts = Decomposition.joined([parts for parts, _ in ran])
         check_defined(parts.bias2 + parts.variance)
-        found = [done[k][1] for k in sorted(done)]
+        found = [one for _, one in ran]
         notes = [note for one in found for note in one.notes] + self._notes()
         return Findings(parts, notes, self._drawing(found) if len(x) > len(self.x) else None)
 
@@ -159,6 +153,19 @@ class Study:
         if plan.over == "model":
             return [(plan.only(model), len(self.pool)) for model in plan.values]
         return [(plan, len(self.pool))]
+
+    def _run_pieces(
+        self, plan: Plan, count: int, x: Floats
+    ) -> list[tuple[Decomposition, Predictions]]:
+        pieces, inputs = self._pieces(plan), self.data.inputs
+        # A learning curve's largest sets go first, so that no thread is left with them at the end.
+        order = sorted(range(len(pieces)), key=lambda k: -pieces[k][1])
+        jobs = [(1 / len(pieces), partial(self._run, *pieces[k], count, x)) for k in order]
+        together = len(pieces) > 3 and is_light(
+            pieces[order[0]][1] * (plan.most_parameters(inputs) + len(inputs) + count)
+        )
+        done = dict(zip(order, results(jobs, together), strict=True))
+        return [done[k] for k in range(len(pieces))]
 
     def _run(
         self, plan: Plan, rows: int, count: int, x: Floats

@@ -79,8 +79,7 @@ class LogisticFits(LinearFits):
         factored, widths = self.factored, self.problems.widths
         kept, units, inverse = factored.orthonormal()
         repeats = bool(factored.staircase[~factored.pivots].any())
-        lengths = np.sqrt(np.vecdot(factored.staircase, factored.staircase))[..., None]
-        if repeats and not (np.abs(inverse) @ lengths).max() < _STEADY:
+        if repeats and not _is_steady(inverse, factored.staircase):
             # The first independent columns may be barely so, where all together are far from it.
             inverse = replace(factored, targets=units).solve(widths.max(keepdims=True))[:, :, 0]
         ranks = np.concatenate([[0], np.cumsum(kept)])[widths]
@@ -154,3 +153,8 @@ class LogisticFits(LinearFits):
             )
             notes.append(Note(code="rare_class", message=message))
         return notes
+
+
+def _is_steady(weights: Floats, columns: Floats) -> bool:
+    lengths = np.sqrt(np.vecdot(columns, columns))[..., None]
+    return bool((np.abs(weights) @ lengths).max() < _STEADY)

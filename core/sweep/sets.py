@@ -10,7 +10,6 @@ from core.arrays import Ints
 from core.data.dataset import Dataset
 from core.data.splits import TrainingSets
 from core.limits import LIMITS
-from core.messages import Note
 from core.sweep.cost import Cost, cost_of
 from core.sweep.design import width_of
 from core.sweep.fits import Fits
@@ -32,22 +31,22 @@ def sweep_sets(
     sets: TrainingSets,
     reduce: Callable[[Ints, Fits], Result],
     which: Ints | None = None,
-) -> Iterator[tuple[Ints, Result, list[Note]]]:
+) -> Iterator[tuple[Ints, Result]]:
     """Sweep training sets of a dataset's rows, a stack at a time.
 
-    Gives the sets' numbers, what `reduce` makes of those and their fits, and the notes.
+    Gives the sets' numbers, and what `reduce` makes of those and their fits.
     """
     which = np.arange(len(sets.sizes)) if which is None else which
     pool = _pool_for(plan, data, sets)
     neighbours = room_for_answers(plan, data, sets)
 
-    def fit(chosen: Ints, pooled: bool, leads: bool) -> tuple[Ints, Result, list[Note]]:
+    def fit(chosen: Ints, pooled: bool, leads: bool) -> tuple[Ints, Result]:
         if pool and pooled:
             fits = sweep(plan, Pooled(pool, chosen, data.inputs, data.task, neighbours, leads))
         else:
             stack = stack_of(data, sets.rows(chosen))
             fits = sweep(plan, replace(stack, neighbours=neighbours, leads=leads))
-        return chosen, reduce(chosen, fits), fits.notes()
+        return chosen, reduce(chosen, fits)
 
     stacks, at_once = _stacks(plan, data, sets, which, pool)
     # The first stack reads a pool's rows, or finds the answers from which the others start.

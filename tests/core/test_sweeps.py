@@ -117,7 +117,7 @@ def test_merged_blocks_give_the_fits_of_the_rows_themselves(penalty, center):
         assert shared_blocks(plan, data, sets)
         plain = TrainingSets(sets.sizes, sets.rows)
         found = [
-            np.concatenate([found for _, found, _ in sweep_sets(plan, data, s, predict)])
+            np.concatenate([found for _, found in sweep_sets(plan, data, s, predict)])
             for s in (sets, plain)
         ]
         np.testing.assert_allclose(*found, atol=1e-7)

@@ -31,6 +31,8 @@ _MOST_STEPS = 200
 # Separating some rows can take weights so large that they blur the others' scores. Steps end at
 # this much round-off, and never go far past it.
 _COARSE = 1e-6
+# Less can already hide which way is down. Steps also end after this many without a new low.
+_MOST_IDLE = 15
 # With more active terms than this, new weights cost as much as several steps.
 MANY_TERMS, _TERMS_PER_STEP = 24, 8
 # The steps that a λ takes even with new weights.
@@ -61,7 +63,7 @@ def newton(
     if not renew:
         weigh(fit, lasso, candidates, False)
         wear[0] = max(wear[0] - _USUAL_STEPS, 0)
-    before, spent, factors, follows = np.inf, 0.0, 0, False
+    before, least, spent, factors, idle, follows = np.inf, np.inf, 0.0, 0, 0, False
     while spent < _MOST_STEPS:
         if free and fit.point[1] * rows < SEPARATED_LOSS:
             return SEPARABLE
@@ -112,6 +114,9 @@ def newton(
             searches = free and not (halving or is_lower)
             blend(fit, lasso, fit.earlier, _best_share(fit) if searches else 0.5)
             renew = True
+        least, idle = (fit.point[1], 0) if fit.point[1] < least else (least, idle + 1)
+        if free and idle > _MOST_IDLE and worst < 100 * blur:
+            return SEPARABLE
     return UNSOLVED
 
 

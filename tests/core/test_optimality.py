@@ -287,6 +287,15 @@ def test_a_spline_is_called_separable_when_a_linear_program_can_separate_some_ro
         assert np.abs(columns @ (data.y - fit.predictions) / 340).max() < 1e-9
 
 
+def test_a_search_that_round_off_has_stalled_is_not_called_unfinished():
+    for seed in range(150):
+        data = generate(Generated(function="moons", n=340, seed=seed))
+        rows = inline(data.x, data.y, task="classification")
+        for size in (16, 20):
+            fit = run("fit", data=rows, model={"kind": "spline", "size": size})
+            assert codes(fit) == {"separable"}
+
+
 def test_a_far_row_is_not_taken_for_separation():
     x = [2, 6, 13, 15, 16, 17, 18, 20, 22, 24, 25, 27, 30, 31, 32, 33, 34, 35, 37, 300]
     y = [0, 1, 1, 1, 0, 0, 1, 0, 1, 1, 1, 1, 0, 1, 0, 1, 0, 1, 1, 1]

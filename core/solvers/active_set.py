@@ -17,7 +17,8 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.compiled import kernel
 from core.solvers.cholesky import Active, append, new_active, refactor, remove, solve
-from core.solvers.vectors import add_scaled, combine, copy, dot, dots
+from core.solvers.columns import Columns, add_columns, column_dots
+from core.solvers.vectors import add_scaled, copy, dot
 
 _EPSILON = float(np.finfo(np.float64).eps)
 # The conditions are met to this share of λ, or as nearly as round-off in g allows.
@@ -42,8 +43,8 @@ class Lasso(NamedTuple):
 
 
 @kernel(allocates=True)
-def new_lasso(columns: Floats, most: int) -> Lasso:
-    width, rows = columns.shape
+def new_lasso(columns: Columns, most: int) -> Lasso:
+    width, rows = columns.full.shape
     return Lasso(
         new_active(columns, most),
         np.zeros(width),
@@ -56,10 +57,10 @@ def new_lasso(columns: Floats, most: int) -> Lasso:
 
 
 @kernel()
-def measure(lasso: Lasso, columns: Floats, which: Ints, residual: Floats) -> None:
+def measure(lasso: Lasso, columns: Columns, which: Ints, residual: Floats) -> None:
     """Set the gradient of the listed terms to their columns' products with the residual."""
     found, gradient = lasso.work[0], lasso.gradient
-    dots(columns, which, residual, found)
+    column_dots(columns, which, residual, found)
     for k in range(len(which)):
         gradient[which[k]] = found[k]
 
@@ -126,7 +127,7 @@ def renew_residual(lasso: Lasso, target: Floats) -> float:
     for k in range(len(members)):
         amounts[k] = lasso.beta[members[k]]
     copy(fresh, target)
-    combine(fresh, -1.0, amounts, lasso.active.columns, members)
+    add_columns(fresh, -1.0, amounts, lasso.active.columns, members)
     for i in range(len(residual)):
         drift += (fresh[i] - residual[i]) ** 2
         residual[i] = fresh[i]
@@ -199,7 +200,7 @@ def _descend(lasso: Lasso, l1: float, l2: float) -> None:
         if reach > 0:
             for i in range(len(moved)):
                 moved[i] = 0.0
-            combine(moved, 1.0, step, active.columns, members[:size])
+            add_columns(moved, 1.0, step, active.columns, members[:size])
             # The best share of the step is 1, unless round-off has spoilt the factor. Measuring
             # the curvature on the columns themselves keeps the step downhill even then.
             share = dot(step, pull) / (dot(moved, moved) + l2 * dot(step, step))

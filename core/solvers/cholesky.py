@@ -10,21 +10,20 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.compiled import kernel
-from core.solvers.blas import Arguments, add_products, cholesky
-from core.solvers.vectors import add_scaled, combine, copy, dot, dots, products
+from core.solvers.columns import Columns, add_columns, column_dots, column_products, write_column
+from core.solvers.panels import cholesky
+from core.solvers.vectors import add_scaled, copy, dot
 
 # A pivot below this share of its column's length has lost too many digits to cancellation.
 _DOUBTFUL = 1e-3
 # A column that depends on the active ones gets this pivot. The next step then runs far along the
 # direction that trades it for them, until one of them reaches 0 and leaves.
 _DEPENDENT = 1e-11
-# Rows are gathered for BLAS this many at a time, which pays only with many columns.
-_BLOCK, _MOST_WITHOUT_BLAS = 256, 128
 
 
 class Active(NamedTuple):
-    columns: Floats
-    """All columns, active or not: (columns, rows)."""
+    columns: Columns
+    """All of them, active or not."""
     members: Ints
     """The active columns, in the order of the factor's rows."""
     size: Ints
@@ -35,12 +34,10 @@ class Active(NamedTuple):
     lower: Floats
     """The lower triangles of G and L, with 1/L[k, k] on the diagonal of L."""
     scratch: Floats
-    block: Floats
-    arguments: Arguments
 
 
 @kernel(allocates=True)
-def new_active(columns: Floats, most: int) -> Active:
+def new_active(columns: Columns, most: int) -> Active:
     return Active(
         columns,
         np.zeros(most, np.int64),
@@ -48,9 +45,7 @@ def new_active(columns: Floats, most: int) -> Active:
         np.zeros(1),
         np.empty((most, most)),
         np.empty((most, most)),
-        np.empty((3, max(most, columns.shape[1], 2))),
-        np.empty((most, min(columns.shape[1], _BLOCK))),
-        np.zeros(6, np.int32),
+        np.empty((3, max(most, columns.full.shape[1]))),
     )
 
 
@@ -111,18 +106,18 @@ def _factor_row(active: Active, k: int) -> bool:
         # Measure the column's distance from the others on the columns themselves, in two passes.
         columns, earlier = active.columns, active.members[:k]
         weights, change = active.scratch[0, :k], active.scratch[1, :k]
-        rest = active.scratch[2, : columns.shape[1]]
+        rest = active.scratch[2, : columns.full.shape[1]]
         copy(weights, row)
         _backward(lower, weights)
-        copy(rest, columns[active.members[k]])
-        combine(rest, -1.0, weights, columns, earlier)
-        dots(columns, earlier, rest, change)
+        write_column(rest, columns, active.members[k])
+        add_columns(rest, -1.0, weights, columns, earlier)
+        column_dots(columns, earlier, rest, change)
         add_scaled(change, -l2, weights)
         _forward(lower, change)
         add_scaled(row, 1.0, change)
         _backward(lower, change)
         add_scaled(weights, 1.0, change)
-        combine(rest, -1.0, change, columns, earlier)
+        add_columns(rest, -1.0, change, columns, earlier)
         pivot = dot(rest, rest) + l2 * (1 + dot(weights, weights))
     floor = _DEPENDENT**2 * whole + 1e-300
     lower[k, k] = 1 / np.sqrt(pivot if pivot > floor else floor)
@@ -135,20 +130,22 @@ def append(active: Active, column: int) -> bool:
     k = active.size[0]
     active.members[k] = column
     active.size[0] = k + 1
-    dots(active.columns, active.members[: k + 1], active.columns[column], active.gram[k])
+    written = active.scratch[2, : active.columns.full.shape[1]]
+    write_column(written, active.columns, column)
+    column_dots(active.columns, active.members[: k + 1], written, active.gram[k])
     return _factor_row(active, k)
 
 
 @kernel()
 def refactor(active: Active, l2: float) -> None:
-    """Factor G + l2·I afresh: by LAPACK as far as its pivots can be trusted, then row by row."""
+    """Factor G + l2·I afresh: in panels as far as its pivots can be trusted, then row by row."""
     gram, lower, size = active.gram, active.lower, active.size[0]
     active.l2[0], trusted = l2, 0
-    if size > 14:
+    if size > 10:
         for k in range(size):
             copy(lower[k, :k], gram[k])
             lower[k, k] = gram[k, k] + l2
-        trusted = cholesky(lower, size, active.arguments)
+        trusted = cholesky(lower, size)
     for k in range(size):
         if k < trusted and lower[k, k] ** 2 > _DOUBTFUL**2 * (gram[k, k] + l2):
             lower[k, k] = 1 / lower[k, k]
@@ -160,16 +157,7 @@ def refactor(active: Active, l2: float) -> None:
 @kernel()
 def recompute_gram(active: Active) -> None:
     """After the columns themselves have changed. `refactor` must come next."""
-    size, block, rows = active.size[0], active.block, active.columns.shape[1]
-    if size <= min(_MOST_WITHOUT_BLAS, 2 * rows):
-        products(active.columns, active.members[:size], active.gram)
-        return
-    for start in range(0, rows, _BLOCK):
-        length = min(_BLOCK, rows - start)
-        for k in range(size):
-            copy(block[k, :length], active.columns[active.members[k], start:])
-        keep = 1.0 if start else 0.0
-        add_products(active.gram, keep, block, size, length, active.arguments, active.scratch[0])
+    column_products(active.columns, active.members[: active.size[0]], active.gram)
 
 
 @kernel()

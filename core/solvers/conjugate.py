@@ -8,8 +8,9 @@ the loss's true curvature says.
 from core.compiled import kernel
 from core.solvers.active_set import Lasso
 from core.solvers.cholesky import solve
+from core.solvers.columns import add_columns
 from core.solvers.log_loss import Logistic, assess
-from core.solvers.vectors import add_scaled, combine, copy, dot
+from core.solvers.vectors import add_scaled, copy, dot
 
 # A step this many times the old factor's own shows that the factor is of no use.
 _FURTHEST = 1e6
@@ -44,7 +45,7 @@ def conjugate_step(
 
     for i in range(len(moves)):
         moves[i] = 0.0
-    combine(moves, 1.0, direction, lasso.active.columns, members)
+    add_columns(moves, 1.0, direction, lasso.active.columns, members)
     curvature, level, weights = l2 * dot(direction[:size], direction), direction[size], fit.weights
     for i in range(len(moves)):
         moves[i] = level + moves[i] / roots[i]

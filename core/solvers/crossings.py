@@ -13,7 +13,7 @@ from core.arrays import Floats, Ints
 from core.compiled import kernel
 from core.solvers.active_set import Lasso
 from core.solvers.cholesky import solve
-from core.solvers.vectors import combine, dots
+from core.solvers.columns import Columns, add_columns, column_dots
 
 # All steps are shares of λ. On a curved path an event is placed from at most this far past it,
 # and is then wrong by about the square of that.
@@ -59,7 +59,7 @@ def next_stop(trace: Trace, lam: float) -> float:
 def arrive(
     trace: Trace,
     lasso: Lasso,
-    columns: Floats,
+    columns: Columns,
     roots: Floats,
     terms: Ints,
     step: tuple[float, float],
@@ -99,7 +99,7 @@ def arrive(
 
 @kernel()
 def _tangent(
-    lasso: Lasso, columns: Floats, roots: Floats, terms: Ints, alpha: float, into: Floats
+    lasso: Lasso, columns: Columns, roots: Floats, terms: Ints, alpha: float, into: Floats
 ) -> None:
     """`roots` holds the rows' weights in a logistic fit, and is otherwise empty."""
     members = lasso.active.members[: lasso.active.size[0]]
@@ -109,10 +109,10 @@ def _tangent(
     solve(lasso.active.lower, v)
     for i in range(len(moved)):
         moved[i] = 0.0
-    combine(moved, 1.0, v, lasso.active.columns, members)
+    add_columns(moved, 1.0, v, lasso.active.columns, members)
     for i in range(len(roots)):
         moved[i] *= roots[i]
-    dots(columns, terms, moved, into)
+    column_dots(columns, terms, moved, into)
     for k in range(len(members)):
         into[members[k]] = v[k]
 

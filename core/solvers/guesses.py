@@ -78,7 +78,7 @@ def is_only_answer(fit: Logistic, lasso: Lasso, terms: Ints, l1: float, logistic
         return False
     for j in terms:
         ties = l1 > 0 and lasso.sign[j] == 0 and abs(lasso.gradient[j]) > (1 - 1e-6) * l1
-        if ties and not _repeats_earlier(fit.columns, members, j):
+        if ties and not _repeats_earlier(fit.columns.full, members, j):
             return False
     return True
 

@@ -56,15 +56,16 @@ class Factored:
             beta[sets, :, v, :width] = best
         return beta
 
-    def orthonormal(self) -> tuple[Bools, Floats, Floats]:
+    def orthonormal(self, spared: Bools | None = None) -> tuple[Bools, Floats, Floats]:
         """Q, as combinations of the columns: one for each column that is a pivot in any set.
 
         Returns those columns, the unit vectors that stand for Q's in the staircase's rows, and
-        R⁻¹ as (sets, combinations, columns). Where a column is no pivot, both are 0.
+        R⁻¹ as (sets, combinations, columns). Where a column is no pivot or `spared`, both are 0.
         """
         _, width, rows = self.staircase.shape
         kept = np.asarray(self.pivots.any(axis=0))
-        steps = np.where(self.pivots, np.cumsum(self.pivots, axis=1) - 1, -1)[:, kept]
+        wanted = self.pivots if spared is None else self.pivots & ~spared
+        steps = np.where(wanted, np.cumsum(self.pivots, axis=1) - 1, -1)[:, kept]
         units = np.ascontiguousarray(steps[..., None] == np.arange(rows), dtype=np.float64)
         inverse = back_substitute(self.staircase, self.pivots, units, np.array([width]))
         return kept, units, inverse[:, :, 0]

@@ -13,12 +13,14 @@ from core.compiled import kernel
 from core.models.objective import WORST_LOG_LOSS
 from core.solvers.active_set import Lasso
 from core.solvers.cholesky import recompute_gram, refactor
+from core.solvers.columns import Columns, add_columns
 from core.solvers.sigmoid import CERTAIN, chances
-from core.solvers.vectors import combine, copy, dot
+from core.solvers.sparse import Sparse, is_sparse, weighted_moments
+from core.solvers.vectors import copy, dot
 
 
 class Logistic(NamedTuple):
-    columns: Floats
+    columns: Columns
     y: Floats
     point: Floats
     """The intercept and the mean loss."""
@@ -40,8 +42,16 @@ class Logistic(NamedTuple):
 
 
 @kernel(allocates=True)
-def new_logistic(columns: Floats, y: Floats) -> Logistic:
-    width, rows = columns.shape
+def new_weighted(columns: Columns, room: Floats) -> Columns:
+    """For `weigh` to fill. Sparse columns keep their entries, and need none of the room."""
+    spans, entries, rises, levels, _ = columns.sparse
+    roots = np.empty(room.shape[1])
+    return Columns(room, Sparse(spans.copy(), entries, rises, levels.copy(), roots))
+
+
+@kernel(allocates=True)
+def new_logistic(columns: Columns, weighted: Columns, y: Floats) -> Logistic:
+    width, rows = columns.full.shape
     return Logistic(
         columns,
         y,
@@ -49,7 +59,7 @@ def new_logistic(columns: Floats, y: Floats) -> Logistic:
         np.empty(rows),
         np.empty(rows),
         np.empty(rows),
-        np.empty(rows),
+        weighted.sparse.base,
         np.empty(width),
         np.empty(width + 1 + rows),
         np.full(1, np.inf),
@@ -72,7 +82,7 @@ def evaluate(fit: Logistic, lasso: Lasso) -> None:
     intercept, scores = fit.point[0], fit.scores
     for i in range(len(scores)):
         scores[i] = intercept
-    combine(scores, 1.0, amounts, fit.columns, members)
+    add_columns(scores, 1.0, amounts, fit.columns, members)
     assess(fit)
 
 
@@ -131,17 +141,28 @@ def reweigh(fit: Logistic, lasso: Lasso, candidates: Ints, smooth: bool, l2: flo
 def weigh(fit: Logistic, lasso: Lasso, candidates: Ints, active_too: bool) -> None:
     """Weigh columns by `roots`. Centring them under those weights takes care of the intercept."""
     roots, shares = fit.roots, lasso.work[2, : len(fit.roots)]
-    factor = 1 / dot(roots, roots)
+    total, plain, weighted = dot(roots, roots), fit.columns.sparse, lasso.active.columns.sparse
+    factor = 1 / total
     for i in range(len(roots)):
         shares[i] = roots[i] * roots[i] * factor
     for j in candidates:
-        if active_too or lasso.sign[j] == 0:
-            column, into = fit.columns[j], lasso.active.columns[j]
-            centre, length = dot(column, shares), 0.0
-            for i in range(len(roots)):
-                into[i] = (column[i] - centre) * roots[i]
-                length += into[i] * into[i]
-            fit.centres[j], lasso.lengths[j] = centre, np.sqrt(length)
+        if not active_too and lasso.sign[j] != 0:
+            continue
+        if is_sparse(plain, j):
+            held, mean, square = weighted_moments(plain, j, shares)
+            # Where its few rows have most of the weight, the sums would cancel.
+            for end in range(2):
+                weighted.spans[j, end] = plain.spans[j, end] if held < 0.5 else -1
+            if held < 0.5:
+                weighted.levels[j], fit.centres[j] = -mean, plain.levels[j] + mean
+                lasso.lengths[j] = np.sqrt(total * (square - mean * mean))
+                continue
+        column, into = fit.columns.full[j], lasso.active.columns.full[j]
+        centre, length = dot(column, shares), 0.0
+        for i in range(len(roots)):
+            into[i] = (column[i] - centre) * roots[i]
+            length += into[i] * into[i]
+        fit.centres[j], lasso.lengths[j] = centre, np.sqrt(length)
 
 
 @kernel(once=True)

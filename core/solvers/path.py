@@ -7,8 +7,9 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.compiled import kernel
 from core.solvers.active_set import new_lasso
+from core.solvers.columns import new_columns
 from core.solvers.crossings import new_trace
-from core.solvers.log_loss import new_logistic
+from core.solvers.log_loss import new_logistic, new_weighted
 from core.solvers.newton import UNSOLVED
 from core.solvers.screening import new_screen
 from core.solvers.walk import Walker, follow
@@ -102,11 +103,13 @@ def _paths(
     everyone, candidates = np.arange(width), np.empty(width, np.int64)
     last, trace = np.zeros(width + 2), new_trace(log, logistic or alpha < 1, width)
     for s in range(sets):
-        lasso = new_lasso(weighted if logistic else columns[s], most)
+        plain = new_columns(columns[s])
+        seen = new_weighted(plain, weighted) if logistic else plain
+        lasso = new_lasso(seen, most)
         screen = new_screen(columns[s])
         guessed = guesses[s] if len(guesses) else log[:0]
         for t in range(targets.shape[1]):
-            fit = new_logistic(columns[s], targets[s, t])
+            fit = new_logistic(plain, seen, targets[s, t])
             walker = Walker(lasso, fit, screen, trace, logistic, alpha, candidates, last)
             found = intercepts[s, t], losses[s, t], beta[s, t], status[s, t]
             follow(walker, everyone, widths, lambdas, order, guessed, found)

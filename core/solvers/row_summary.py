@@ -15,6 +15,8 @@ from core.solvers.summary import Summary
 # Rows are multiplied this many at a time, with this many multiplications between checkpoints.
 _BLOCK, _BETWEEN_CHECKPOINTS = 32, 10**9
 _SAMPLE = 256
+# Zeros are skipped if a row has no more than this share of other values.
+_MOSTLY_ZEROS = 0.2
 
 
 def summarise_inputs(x: Floats, origin: Floats, scale: Floats, y: Floats) -> Summary | None:
@@ -30,12 +32,18 @@ def summarise_inputs(x: Floats, origin: Floats, scale: Floats, y: Floats) -> Sum
         some = slice(None, None, 1 + rows // _SAMPLE)
         sample = np.column_stack([x[s, some], y[s, 0, some]])
         centre, factor = sample[0] + (sample - sample[0]).mean(axis=0), np.append(scale[s], 1.0)
+        filled = np.count_nonzero(sample, axis=0) / len(sample)
+        if skips := filled.sum() < _MOSTLY_ZEROS * width:
+            centre[filled < 0.5] = 0
         products[:] = 0
         for start in range(0, rows, step):
             checkpoint()
             piece = s, slice(start, start + step)
             inputs, target = np.ascontiguousarray(x[piece]), np.ascontiguousarray(y[:, 0][piece])
-            _add_rows(products, block, inputs, target, centre, factor)
+            if skips:
+                products += _nonzero_products(size, inputs, target, centre, factor)
+            else:
+                _add_rows(products, block, inputs, target, centre, factor)
         if not _about_the_mean(products, short[s]):
             return None
         shift = products[width + 1, : width + 1] / rows
@@ -67,6 +75,26 @@ def _add_rows(
                 store(products, (j + 1, k), b + load_wide(products, (j + 1, k)))
                 store(products, (j + 2, k), c + load_wide(products, (j + 2, k)))
                 store(products, (j + 3, k), d + load_wide(products, (j + 3, k)))
+
+
+@kernel("f8[:, ::1](i8, f8[:, ::1], f8[::1], f8[::1], f8[::1])")
+def _nonzero_products(size: int, x: Floats, y: Floats, centre: Floats, factor: Floats) -> Floats:
+    """What `_add_rows` would add, for rows that are mostly at the centre, as indicators are."""
+    width, products = x.shape[1], np.zeros((size, size))
+    places, values = np.empty(width + 2, np.uint64), np.empty(width + 2)
+    for i in range(len(x)):
+        count = 0
+        for j in range(width):
+            if x[i, j] != centre[j]:
+                places[count], values[count] = j, (x[i, j] - centre[j]) * factor[j]
+                count += 1
+        places[count], values[count] = width, y[i] - centre[width]
+        places[count + 1], values[count + 1] = width + 1, 1.0
+        for k in range(count + 2):
+            row, value = places[k], values[k]
+            for m in range(k + 1):
+                products[row, places[m]] += value * values[m]
+    return products
 
 
 @kernel("b1(f8[:, ::1], f8[:, ::1])")

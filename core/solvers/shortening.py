@@ -9,12 +9,13 @@ from core.arrays import Floats
 from core.compiled import kernel
 from core.solvers.blas import (
     add_products,
-    cholesky,
     divide,
     find_mirrors,
     reciprocal_condition,
     reflect,
 )
+from core.solvers.columns import column_products, new_columns
+from core.solvers.panels import cholesky
 from core.solvers.triangular import triangularize
 from core.solvers.vectors import copy, dot
 
@@ -59,7 +60,7 @@ def from_inner_products(short: Floats, l2: float) -> bool:
 
     A column has its products with those up to itself; a target with all, and then with itself.
     """
-    width, arguments = short.shape[1] - 1, np.zeros(6, np.int32)
+    width = short.shape[1] - 1
     lengths, factors = np.empty(width), np.empty(width)
     for j in range(width):
         lengths[j] = np.sqrt(short[j, j] + l2)
@@ -70,7 +71,7 @@ def from_inner_products(short: Floats, l2: float) -> bool:
             row[k] *= own * factors[k]
     for j in range(width):
         short[j, j] = 1.0
-    if cholesky(short, width, arguments) < width:
+    if cholesky(short, width) < width:
         return False
     if not reciprocal_condition(short, width) * _WELL_CONDITIONED >= 1:
         return False
@@ -92,7 +93,11 @@ def from_inner_products(short: Floats, l2: float) -> bool:
 def _cholesky(vectors: Floats, l2: float, short: Floats) -> bool:
     """On entry, the targets' rows of `short` hold their products with the columns."""
     width, length = short.shape[1] - 1, vectors.shape[1]
-    add_products(short, 0.0, vectors, width, length, np.zeros(6, np.int32), np.empty(2))
+    columns = new_columns(vectors[:width])
+    if len(columns.sparse.spans):
+        column_products(columns, np.arange(width), short)
+    else:
+        add_products(short, 0.0, vectors, width, length)
     for j in range(width, len(short)):
         short[j, width] = dot(vectors[j], vectors[j])
     return from_inner_products(short, l2)

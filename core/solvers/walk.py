@@ -115,10 +115,10 @@ def _settle(
 @kernel()
 def _start(lasso: Lasso, fit: Logistic, logistic: bool, terms: Ints, penalised: bool) -> bool:
     """Begin with only the intercept. False if there is only one class, and so nothing to fit."""
-    lasso.active.size[0], fit.wear[0] = 0, np.inf
+    full, lasso.active.size[0], fit.wear[0] = fit.columns.full, 0, np.inf
     for j in terms:
         lasso.beta[j] = lasso.sign[j] = 0.0
-        lasso.lengths[j] = 0.0 if logistic else np.sqrt(dot(fit.columns[j], fit.columns[j]))
+        lasso.lengths[j] = 0.0 if logistic else np.sqrt(dot(full[j], full[j]))
     if not logistic:
         copy(lasso.residual, fit.y)
         measure(lasso, fit.columns, terms, fit.y)
@@ -155,7 +155,7 @@ def _walk(
 ) -> int:
     """From the answer at `lam` to that at `goal`. `steepest` is the largest gradient at β = 0."""
     lasso, fit, trace, logistic = walker.lasso, walker.fit, walker.trace, walker.logistic
-    alpha, (width, rows) = walker.alpha, fit.columns.shape
+    alpha, (width, rows) = walker.alpha, fit.columns.full.shape
     for _ in range(_MOST_STOPS):
         # A long way down is covered in stages, so that few terms enter at each.
         staged, tracing = (logistic or width > rows) and lam > 1e-9 * steepest, is_tracing(trace)

@@ -12,6 +12,7 @@ from core.progress import checkpoint
 from core.solvers.newton import SEPARABLE
 from core.solvers.path import Path, solve_path, trace_events
 from core.solvers.row_space import RowSpace
+from core.solvers.span import Span
 from core.solvers.walk import ONE_CLASS
 from core.sweep.fits import PIECE, Stack
 from core.sweep.linear import LinearFits, Problems
@@ -26,8 +27,6 @@ from core.sweep.summaries import Summarised
 
 # Round-off hides separation only behind weights larger than this.
 _SUSPICIOUS = 1e4
-# Columns combine into orthonormal ones without much cancellation if their weights stay below this.
-_STEADY = 1e4
 
 
 class LogisticFits(LinearFits):
@@ -53,17 +52,17 @@ class LogisticFits(LinearFits):
     def _columns(self) -> Floats:
         return self._scaled()
 
-    def _scaled(self, mixing: Floats | None = None) -> Floats:
-        """The scaled columns, or `mixing` times them. A long table's are made in the cache."""
+    def _scaled(self, span: Span | None = None) -> Floats:
+        """The scaled columns, or those of their `span`. A long table's are made in the cache."""
         x, design, width = self.stack.x, self.data.design, self.data.summary.width
 
         def mixed(columns: Floats) -> Floats:
-            return columns if mixing is None else mixing @ columns
+            return span.columns(columns) if span else columns
 
         if self.data.made is not None:
             return mixed(design.scaling.apply(self.data.made.copy()))
         step = max(PIECE // (4 * len(x) * width), 256)
-        whole = np.empty((len(x), width if mixing is None else mixing.shape[1], x.shape[1]))
+        whole = np.empty((len(x), span.size if span else width, x.shape[1]))
         for rows in (slice(start, start + step) for start in range(0, x.shape[1], step)):
             checkpoint()
             whole[..., rows] = mixed(design.columns(x[:, rows]))
@@ -75,22 +74,18 @@ class LogisticFits(LinearFits):
         return solve_path(columns, y, True, *problems, guesses)
 
     def _unpenalised(self, guesses: Floats) -> Path:
-        """Only the span of the columns matters, so Newton's method works on orthonormal ones."""
-        factored, widths = self.factored, self.problems.widths
-        kept, units, inverse = factored.orthonormal()
-        repeats = bool(factored.staircase[~factored.pivots].any())
-        if repeats and not _is_steady(inverse, factored.staircase):
-            # The first independent columns may be barely so, where all together are far from it.
-            inverse = replace(factored, targets=units).solve(widths.max(keepdims=True))[:, :, 0]
-        ranks = np.concatenate([[0], np.cumsum(kept)])[widths]
+        """Only the span of the columns matters, so Newton's method works on steadier ones."""
+        factored, widths, data = self.factored, self.problems.widths, self.data
+        span = Span(factored, data.plain_width if data.model.kind == "polynomial" else 0)
+        ranks = span.ranks(widths)
         distinct, firsts, which = np.unique(ranks, return_index=True, return_inverse=True)
         if len(guesses):
-            on_units = guesses[:, firsts, :-1] @ factored.staircase @ units.mT
-            guesses = np.concatenate([on_units, guesses[:, firsts, -1:]], axis=2).copy()
-        path = self._solve(self._scaled(inverse), distinct, distinct * 0.0, guesses)
-        beta = path.beta[:, :, which] @ inverse[:, None]
-        if repeats or (self.data.penalised and not factored.pivots.all()):
-            scores = path.beta @ units[:, None]
+            on_span = span.weights(guesses[:, firsts, :-1])
+            guesses = np.concatenate([on_span, guesses[:, firsts, -1:]], axis=2).copy()
+        path = self._solve(self._scaled(span), distinct, np.zeros(len(distinct)), guesses)
+        beta = path.beta[:, :, which] @ span.mixing[:, None]
+        if span.repeats or (data.penalised and not factored.pivots.all()):
+            scores = path.beta @ span.steps[:, None]
             for v in range(len(widths)):
                 reached = replace(factored, targets=scores[:, :, which[v]].copy())
                 beta[:, :, v] = self.least_squares(reached, widths[v : v + 1])[:, :, 0]
@@ -153,8 +148,3 @@ class LogisticFits(LinearFits):
             )
             notes.append(Note(code="rare_class", message=message))
         return notes
-
-
-def _is_steady(weights: Floats, columns: Floats) -> bool:
-    lengths = np.sqrt(np.vecdot(columns, columns))[..., None]
-    return bool((np.abs(weights) @ lengths).max() < _STEADY)

@@ -13,9 +13,9 @@ from core.arrays import Floats, Ints
 from core.compiled import kernel
 
 # A sparse column leaves its usual value on at most one row in this many.
-_RARITY = 10
+RARITY = 10
 # The bookkeeping pays only with this many rows and sparse columns, and this share of all columns.
-_FEWEST_ROWS, _FEWEST_COLUMNS, _LEAST_SHARE = 100, 16, 0.25
+FEWEST_ROWS, _FEWEST_COLUMNS, _LEAST_SHARE = 100, 16, 0.25
 _ROW, _OWNER, _EARLIER = range(3)
 
 
@@ -36,6 +36,11 @@ def is_sparse(sparse: Sparse, j: int) -> bool:
     return bool(len(sparse.spans) > 0 and sparse.spans[j, 0] >= 0)
 
 
+@kernel("b1(i8, i8)")
+def are_enough(sparse: int, width: int) -> bool:
+    return sparse >= max(_FEWEST_COLUMNS, _LEAST_SHARE * width)
+
+
 @kernel(inline=True)
 def _usual(column: Floats) -> float:
     """The value on two of three rows, or NaN."""
@@ -46,10 +51,10 @@ def _usual(column: Floats) -> float:
 @kernel(allocates=True)
 def find_sparse(full: Floats) -> Sparse:
     width, rows = full.shape
-    enough, most, likely = max(_FEWEST_COLUMNS, _LEAST_SHARE * width), rows // _RARITY, 0
-    for j in range(width if rows >= _FEWEST_ROWS else 0):
+    most, likely = rows // RARITY, 0
+    for j in range(width if rows >= FEWEST_ROWS else 0):
         likely += not np.isnan(_usual(full[j]))
-    if likely < enough:
+    if not are_enough(likely, width):
         width = rows = likely = 0
     spans, levels = np.empty((width, 2), np.int64), np.empty(width)
     entries, rises = np.empty((likely * most + 1, 3), np.uint32), np.empty(likely * most + 1)
@@ -70,7 +75,8 @@ def find_sparse(full: Floats) -> Sparse:
             entries[e, _OWNER], entries[e, _EARLIER] = j, latest[row]
             latest[row] = e + 1
         spans[j, 0], spans[j, 1], found, used = used, end, found + (end > used), end
-    return Sparse(spans[: width if found >= enough else 0], entries, rises, levels, np.ones(rows))
+    spans = spans[: width * are_enough(found, width)]
+    return Sparse(spans, entries, rises, levels, np.ones(rows))
 
 
 @kernel(inline=True)

@@ -3,6 +3,7 @@
 The constants are seconds on one ordinary core. `benchmarks/survey.py` compares them with the truth.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -14,6 +15,7 @@ from core.models.inputs import Inputs
 from core.settings.fields import Task
 from core.settings.model import Model
 from core.solvers.newton import MANY_TERMS
+from core.solvers.sparse import FEWEST_ROWS, RARITY, are_enough
 from core.sweep.descent import VARIANT_AXES, descent_seconds
 from core.sweep.formula import formula_seconds
 from core.sweep.plan import Plan, is_exact, parameter_count
@@ -58,7 +60,8 @@ def tracing_seconds(model: Model, inputs: Inputs, task: Task, n: int) -> float:
     r, k = min(n, p + 1), min(p, n / max(model.alpha, 0.1) ** 0.5)
     if task == "classification":
         k = min(k, n / 2) if model.alpha == 1 else k
-        return k * (3e-5 + n * (p * 3e-9 + k * k * 6e-11) + k**3 * 2e-11)
+        full = 1 - _rare_terms(model, inputs, n) / max(p, 1)
+        return k * (3e-5 + n * (p * full * 3e-9 + (k * full) ** 2 * 6e-11) + k**3 * 2e-11)
     beyond_cache = 3 if p * r > 1e6 else 1
     reading = r * (p * 4e-10 + k * 1e-9) * beyond_cache
     return 1.2 * k * (2e-6 + reading + (model.alpha < 1) * k**3 * 8e-12)
@@ -98,7 +101,7 @@ def _cost(
         seconds = descent_seconds(model, task, n, width, values if together else 1)
         return Cost(n * width * column, seconds, predicting + p * 1e-9 * values, n + values * p)
     supple = (model.degree or 0) > 5 or (model.size is not None and model.kind != "pca")
-    solver = _Solver(task, model.lam > 0, model.alpha, supple)
+    solver = _Solver(task, model.lam > 0, model.alpha, supple, _rare_terms(model, inputs, n))
     reading, solving = _exact(solver, n, p, values, tuple(widths))
     reading += n * p * column + n * len(inputs) * 3e-9
     return Cost(reading, solving, predicting, values * (p + min(n, p + 1)) + n * (not streamed))
@@ -112,6 +115,25 @@ class _Solver(NamedTuple):
     alpha: float
     supple: bool
     """Whether the columns can bend sharply in one place."""
+    rare: int
+    """How many of them are indicators of rare levels."""
+
+
+def _rare_terms(model: Model, inputs: Inputs, n: int) -> int:
+    """How many terms add next to nothing to a logistic fit's pass over the rows."""
+    # Without a penalty, other bases are made orthonormal, which fills their columns in.
+    kept = model.kind == "polynomial" or (model.lam > 0 and model.kind != "terms")
+    if n < FEWEST_ROWS or not kept:
+        return 0
+    rare, terms = _rare_levels(inputs), parameter_count(model, inputs)
+    return rare if rare < terms and are_enough(rare, terms) else 0
+
+
+@lru_cache(maxsize=256)
+def _rare_levels(inputs: Inputs) -> int:
+    """Only so many levels of a category can be common."""
+    levels = Counter(one.marks[0] for one in inputs if one.marks)
+    return sum(max(count - RARITY, 0) for count in levels.values())
 
 
 @lru_cache(maxsize=1024)
@@ -143,7 +165,7 @@ def _factoring(p: int, r: int) -> float:
 
 def _solving(solver: _Solver, n: int, p: int, r: int, values: int, new: int) -> float:
     """`new` of the p terms were not in the problem before."""
-    task, penalised, alpha, supple = solver
+    task, penalised, alpha, supple, rare = solver
     sparse = penalised and alpha > 0
     k = min(p, n / max(alpha, 0.1) ** 0.5 if sparse else n)
     if task == "classification":
@@ -153,8 +175,9 @@ def _solving(solver: _Solver, n: int, p: int, r: int, values: int, new: int) -> 
         # Supple columns separate one group of rows after another, and each takes many steps.
         steps = max(steps, min(2 * p, 72)) if supple and not penalised and p > 10 else steps
         active = k if not sparse else min(k, n / 2) if alpha == 1 else min(p, 2.5 * k)
-        reading = p * (2.5e-9 if n * p > 1e6 else 1e-9)
-        renewed = 2e-6 + n * (5e-9 + reading + active**2 * 3e-11) + active**3 * 2e-11
+        full = 1 - rare / p if rare < p else 1
+        reading = p * full * (2.5e-9 if n * p > 1e6 else 1e-9)
+        renewed = 2e-6 + n * (5e-9 + reading + (active * full) ** 2 * 3e-11) + active**3 * 2e-11
         if active <= MANY_TERMS or (supple and not penalised):
             return steps * (renewed + min(active, 40) ** 3 * 8e-11)
         # With many terms, most steps reuse an old factor.

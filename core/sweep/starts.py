@@ -23,6 +23,8 @@ from core.sweep.summaries import BROAD, Summarised
 
 # Along a longer path, the answers at the last two λ give a better start than any other.
 _FEW_LAMBDAS = 3
+# Sets that differ in more than a row have nearly the same answer only with this many rows a term.
+_ROWS_TO_AGREE = 30
 # A long table is first fitted on every so-manyth row, if that leaves enough rows for each term.
 _THINNING, _ROWS_PER_TERM, _FEWEST_ROWS = 16, 20, 500
 
@@ -34,7 +36,8 @@ def room_for_answers(plan: Plan, data: Dataset, sets: TrainingSets) -> Neighbour
     if data.task == "regression" and sets.lacking is None:
         return None
     nested = plan.shares_columns and plan.over != "lambda" and len(plan.values) > 1
-    exact, rows = [model for model in plan.extremes if is_exact(model)], sets.sizes.min()
+    exact = [model for model in plan.extremes if is_exact(model)]
+    rows = sets.sizes.min() / (1 if sets.lacking is not None else _ROWS_TO_AGREE)
     exact = [m for m in exact if _helps(m.lam > 0, nested, width_of(m, data.inputs), rows)]
     if data.task == "classification":
         return {} if exact else None
@@ -94,7 +97,7 @@ def from_some_rows(
     return np.tile(_typical(path), (sets, 1, 1))
 
 
-def _helps(penalised: bool, nested: bool, width: int, rows: int) -> bool:
+def _helps(penalised: bool, nested: bool, width: int, rows: float) -> bool:
     """Under a penalty, fewer terms on the same rows are the better start. So is the usual way down
     from a large λ where terms outnumber rows, since neighbours then use quite different terms."""
     return not penalised or (not nested and width < rows)

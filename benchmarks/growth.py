@@ -2,18 +2,23 @@
 
 python -m benchmarks.growth
 
+Ten small runs and one large run take turns, so that a change in the machine's speed meets both.
 Memory is the most that a request allocates beside its data.
 """
 
 import tracemalloc
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import best_time, machine, milliseconds
 from benchmarks.workloads import drawn
 from core.experiments.catalog import EXPERIMENTS
 
+SIZES, _ROUNDS = (50_000, 500_000), 5
 LASSO = {"penalty": "lasso"}
 CASES: list[tuple[str, str, dict[str, Any], dict[str, Any]]] = [
     ("Fit, 20 inputs", "fit", {}, {"predict_at": []}),
@@ -31,15 +36,31 @@ CASES: list[tuple[str, str, dict[str, Any], dict[str, Any]]] = [
 ]
 
 
-def measure(endpoint: str, rows: int, settings: dict[str, Any], body: Any) -> tuple[float, float]:
-    entry, data = EXPERIMENTS[endpoint], drawn(0, function="smooth", inputs=20, n=rows, **settings)
+def measure(endpoint: str, settings: dict[str, Any], body: Any) -> list[tuple[float, float]]:
+    """Seconds and megabytes at each size."""
+    entry = EXPERIMENTS[endpoint]
     request = entry.request.model_validate(body)
-    seconds, _ = best_time(lambda: entry.run(request, data))
+    runs = [
+        partial(entry.run, request, drawn(0, function="smooth", inputs=20, n=rows, **settings))
+        for rows in SIZES
+    ]
+    rounds = [
+        [mean_time(run, SIZES[-1] // rows) for run, rows in zip(runs, SIZES, strict=True)]
+        for _ in range(_ROUNDS)
+    ]
+    return list(zip(np.median(rounds, axis=0), map(peak_megabytes, runs), strict=True))
+
+
+def mean_time(run: Callable[[], object], times: int) -> float:
+    return sum(best_time(run, patience=1e-9)[0] for _ in range(times)) / times
+
+
+def peak_megabytes(run: Callable[[], object]) -> float:
     tracemalloc.start()
-    entry.run(request, data)
+    run()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return seconds, peak / 2**20
+    return peak / 2**20
 
 
 def main() -> None:
@@ -49,7 +70,7 @@ def main() -> None:
     )
     with threadpool_limits(1):
         for name, endpoint, settings, body in CASES:
-            small, large = (measure(endpoint, rows, settings, body) for rows in (50_000, 500_000))
+            small, large = measure(endpoint, settings, body)
             sizes = " | ".join(
                 f"{milliseconds(t)}, {memory:.0f} MB" for t, memory in (small, large)
             )

@@ -93,7 +93,8 @@ def requests(size: str, rng: np.random.Generator) -> Iterator[tuple[str, str, Bo
             rows = _rows(size, task, inputs, variant == 4, rng)
             settings = " ".join(f"{v}" if k != "descent" else k for k, v in model.items())
             for endpoint, more in _questions(model, task, size):
-                over = more.get("folds") or more.get("sweep", {}).get("over", "")
+                axis = more.get("sweep", {}).get("over")
+                over = " over ".join(filter(None, [more.get("folds"), axis]))
                 name = f"/{endpoint} {over}: {settings}, {rows}"
                 yield name, endpoint, {"model": model, **more}, rows
 
@@ -115,11 +116,15 @@ def _questions(model: Body, task: str, size: str) -> list[tuple[str, Body]]:
     asked: list[tuple[str, Body]] = [("fit", {"predict_at": [], "picture": True}), ("diagnose", {})]
     asked += [("regularization-path", {})] * ("penalty" in model)
     asked += [("train", {"picture": True})] * trained
-    for over in axes_of(Model.model_validate(model))[:-1]:
+    axes = axes_of(Model.model_validate(model))[:-1]
+    for over in axes:
         asked += [(name, {"sweep": {"over": over}}) for name in ("cv", "biasvar")]
     has_shortcut = (model["kind"], task) == ("polynomial", "regression")
     if (size == "small" or has_shortcut) and not trained:
         asked.append(("cv", {"folds": "loo", "sweep": {"values": [model]}}))
+    if size == "small" and not trained:
+        usual = [over for over in axes if over in ("degree", "size", "lambda")]
+        asked += [("cv", {"folds": "loo", "sweep": {"over": over}}) for over in usual]
     return asked
 
 

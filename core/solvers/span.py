@@ -1,36 +1,40 @@
 """Other columns with the same span, which are far enough apart for Newton's method.
 
-Each column is replaced by its orthonormal one, so the first k still span what they did. But of many
-inputs, one that stands clear of those before it is spared: an indicator then stays sparse.
+Each column is replaced by its orthonormal one, so the first k still span what they did. But many
+inputs are only scaled to length 1, for as long as they stand clear of each other: an indicator then
+stays sparse.
 """
 
 from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Bools, Floats, Ints
+from core.compiled import kernel
 from core.solvers.least_squares import Factored
 from core.solvers.triangular import back_substitute
+from core.solvers.vectors import dot
 
 # Columns combine into orthonormal ones without much cancellation if their weights stay below this.
 _STEADY = 1e4
-# A column stands clear if this share of its length lies outside the span of the earlier ones.
-_CLEAR = 0.1
+# So do the new columns, if theirs stay below this. Newton's method squares it.
+_CLEAR = 1e3
+# Fewer inputs are soon made orthonormal, and are too few to be read as sparse.
 _MANY_INPUTS = 25
 
 
 class Span:
+    steps: Floats
+    """The new columns in the staircase's rows."""
+    mixing: Floats
+    """The new columns as combinations of the old ones."""
+
     def __init__(self, factored: Factored, inputs: int) -> None:
         """The first `inputs` columns are the inputs themselves."""
         staircase, pivots = factored.staircase, factored.pivots
         self._factored, lengths = factored, np.sqrt(np.vecdot(staircase, staircase))
-        spared = None
-        if inputs >= _MANY_INPUTS:
-            step = np.maximum(np.cumsum(pivots, axis=1) - 1, 0)[..., None]
-            clear = np.abs(np.take_along_axis(staircase, step, 2)[..., 0]) > _CLEAR * lengths
-            spared = pivots & clear & (np.arange(pivots.shape[1]) < inputs)
+        spared = _spared(staircase, pivots, lengths, inputs) if inputs >= _MANY_INPUTS else None
         self._kept, self.steps, self.mixing = factored.orthonormal(spared)
-        """The new columns in the staircase's rows, and as combinations of the old ones."""
         self.size = self.mixing.shape[1]
         self.repeats = bool(lengths[~pivots].any())
         if self.repeats and not (np.abs(self.mixing) @ lengths[..., None]).max() < _STEADY:
@@ -41,7 +45,8 @@ class Span:
         if spared is not None:
             sets, old = spared.nonzero()
             new = self.ranks(old)
-            self.steps[sets, new], self.mixing[sets, new, old] = staircase[sets, old], 1.0
+            self.mixing[sets, new, old] = 1 / lengths[sets, old]
+            self.steps[sets, new] = staircase[sets, old] / lengths[sets, old, None]
             self._changed = np.flatnonzero(~spared.all(axis=0)[self._kept])
 
     def ranks(self, widths: Ints) -> Ints:
@@ -55,6 +60,7 @@ class Span:
             return self.mixing @ old
         changed = self.mixing[:, self._changed] @ old
         new = old if self._kept.all() else old.compress(self._kept, axis=1)
+        new *= self.mixing[:, np.arange(self.size), self._kept, None]
         new[:, self._changed] = changed
         return new
 
@@ -63,3 +69,23 @@ class Span:
         pivots = self._factored.pivots.compress(self._kept, axis=1)
         sums = beta @ self._factored.staircase
         return back_substitute(self.steps, pivots, sums, np.array([self.size]))[:, :, 0]
+
+
+@kernel("b1[:, ::1](f8[:, :, ::1], b1[:, ::1], f8[:, ::1], i8)")
+def _spared(staircase: Floats, pivots: Bools, lengths: Floats, inputs: int) -> Bools:
+    """Which inputs stay as they are. Each is judged by the columns before it alone.
+
+    With R the new columns' triangle, Rᵀz = ±1 is solved with each sign chosen to make z grow. That
+    estimates the weights that would make them orthonormal, at far less cost than finding those.
+    """
+    spared, z = np.zeros(pivots.shape, np.bool_), np.empty(staircase.shape[2])
+    for s in range(len(pivots)):
+        rank = 0
+        for j in range(min(inputs, pivots.shape[1])):
+            if pivots[s, j]:
+                known = dot(z[:rank], staircase[s, j])
+                grown = -(known + np.copysign(lengths[s, j], known)) / staircase[s, j, rank]
+                spared[s, j] = abs(grown) < _CLEAR
+                z[rank] = grown if spared[s, j] else 1.0
+                rank += 1
+    return spared

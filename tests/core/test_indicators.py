@@ -119,6 +119,31 @@ def test_a_fit_without_a_penalty_is_the_best_one_or_is_called_separable(oddity, 
         np.testing.assert_allclose(fit.standardized_coefficients, peer.coef_[0], atol=1e-7)
 
 
+@pytest.mark.parametrize("unit", [1e-12, 1e-3, 1e4])
+@pytest.mark.parametrize("rows", [150, 2500])
+def test_a_fit_without_a_penalty_or_scaling_does_not_depend_on_the_units(rows, unit):
+    x, y = sample(3, rows)
+    usual = run("fit", data=inline(x, y, task="classification"))
+    data = inline(x * unit, y, task="classification")
+    fit = run("fit", data=data, model={"standardize": False})
+    assert codes(fit) == codes(usual) == ({"separable"} if rows == 150 else set())
+    np.testing.assert_allclose(fit.predictions, usual.predictions, atol=1e-7)
+
+
+@pytest.mark.parametrize("chain", ["each with the last", "each with all earlier"])
+def test_inputs_that_are_each_new_but_together_nearly_dependent(chain):
+    rng = np.random.default_rng(0)
+    z = rng.normal(size=(1000, 25 if chain == "each with the last" else 60))
+    y = (z[:, 0] + z[:, -1] + rng.logistic(size=1000) > 0) * 1.0
+    x = z - 0.5 * (z.cumsum(axis=1) - z)
+    if chain == "each with the last":
+        x = np.column_stack([z[:, 0], 0.4 * z[:, 1:] + z[:, :-1]])
+    fit = run("fit", data=inline(x, y, task="classification"))
+    peer = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12).fit(z, y)
+    assert not codes(fit)
+    np.testing.assert_allclose(fit.predictions, peer.predict_proba(z)[:, 1], atol=1e-5)
+
+
 @pytest.mark.parametrize("task", ["regression", "classification"])
 @pytest.mark.parametrize("penalty", ["none", "ridge", "lasso"])
 @pytest.mark.parametrize("oddity", [None, "repeated"])

@@ -24,6 +24,8 @@ _EPSILON = float(np.finfo(np.float64).eps)
 # The conditions are met to this share of λ, or as nearly as round-off in g allows.
 TOLERANCE = 1e-9
 _MOST_REFINEMENTS = 8
+# Trading many terms for others wears the factor out. That shows in this many refinements in a row.
+_DRIFTED = 3
 # Not a literal −1, for which numba would compile every function that receives it a second time.
 _NONE = cast(int, np.int64(-1))
 
@@ -104,6 +106,8 @@ def minimise(
         inside, outside = violations(lasso, candidates, l1, l2, blur)
         if inside > tolerance / 4 and refinements < _MOST_REFINEMENTS:
             refinements, admitted = refinements + 1, 0
+            if refinements == _DRIFTED:
+                refactor(active, l2)
         else:
             refinements, admitted = 0, 0
             if outside > tolerance:

@@ -71,7 +71,7 @@ def _settle(
     lasso, fit, screen, candidates = walker.lasso, walker.fit, walker.screen, walker.candidates
     logistic, every = walker.logistic, is_tracing(walker.trace)
     l1, l2 = strengths(lam, walker.alpha)
-    for _ in range(12):
+    for attempt in range(12):
         # The candidates fill the list from the front, and the other terms from the back.
         count, rest, longest = 0, len(terms), 0.0
         for j in terms:
@@ -108,7 +108,8 @@ def _settle(
         inside, outside = violations(lasso, unsure, l1, l2, 4 * round_off(lasso))
         if outside <= tolerance and (logistic or inside <= tolerance):
             return SOLVED
-        likely, moved = min(likely, l1) * 0.9, False
+        # The net widens ever faster, so that the last attempts work on every term.
+        likely, moved = min(likely, l1) * (0.9 - 0.1 * attempt), False
     return UNSOLVED
 
 

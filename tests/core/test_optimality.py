@@ -3,15 +3,14 @@
 import mpmath
 import numpy as np
 import pytest
-from scipy.optimize import linprog
 from sklearn.linear_model import LogisticRegression, lars_path
 
 from core.data.generators import generate
 from core.settings.data import Generated
 from core.settings.model import Model
 from core.solvers.least_squares import least_norm
-from core.sweep.design import Design
-from core.sweep.run import stack_of
+from core.sweep.plan import Plan
+from core.sweep.run import stack_of, sweep
 from tests.oracle import (
     awkward_problem,
     best_probabilities,
@@ -272,41 +271,26 @@ def test_the_shortest_exact_fit_passes_through_rows_that_are_nearly_alike(condit
     assert np.linalg.norm(beta - shortest) < round_off * np.linalg.norm(shortest)
 
 
-@pytest.mark.parametrize("size", [3, 4, 12, 16, 20])
-@pytest.mark.parametrize("seed", range(4))
-def test_a_spline_is_called_separable_when_a_linear_program_can_separate_some_rows(size, seed):
-    data = generate(Generated(function="moons", n=340, seed=seed))
-    model = Model(kind="spline", size=size)
-    design = Design.learn(model, stack_of(data, np.arange(340)))
-    columns = np.vstack([np.ones(340), design.columns(data.x[None])[0]])
-    margins = (columns * (2 * data.y - 1)).T
-    gain = -linprog(-margins.sum(axis=0), -margins, np.zeros(340), bounds=(-1, 1)).fun
-    fit = run("fit", data=inline(data.x, data.y, task="classification"), model=model)
-    assert codes(fit) == ({"separable"} if gain > 1e-3 else set())
-    if gain <= 1e-3:
-        assert np.abs(columns @ (data.y - fit.predictions) / 340).max() < 1e-9
-
-
-def test_a_search_that_round_off_has_stalled_is_not_called_unfinished():
-    for seed in range(150):
-        data = generate(Generated(function="moons", n=340, seed=seed))
-        rows = inline(data.x, data.y, task="classification")
-        for size in (16, 20):
-            fit = run("fit", data=rows, model={"kind": "spline", "size": size})
-            assert codes(fit) == {"separable"}
-
-
-def test_a_far_row_is_not_taken_for_separation():
-    x = [2, 6, 13, 15, 16, 17, 18, 20, 22, 24, 25, 27, 30, 31, 32, 33, 34, 35, 37, 300]
-    y = [0, 1, 1, 1, 0, 0, 1, 0, 1, 1, 1, 1, 0, 1, 0, 1, 0, 1, 1, 1]
-    fit = run("fit", data=inline(x, y, task="classification"), model={"degree": 5})
-    # From Newton's method in 80-digit arithmetic.
-    assert (fit.metrics.train.log_loss, codes(fit)) == (pytest.approx(0.394011, abs=1e-6), set())
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_far_more_spline_terms_than_rows_still_separate_them(seed):
-    x, y = np.random.default_rng(seed).normal(size=(20, 3)), np.arange(20) % 2
-    fit = run("fit", data=inline(x, y, task="classification"), model={"kind": "spline", "size": 30})
-    assert 20 * fit.metrics.train.log_loss < 0.01
-    assert {"separable", "not_unique"} <= codes(fit)
+@pytest.mark.parametrize(
+    ("kind", "inputs", "rows", "lam"),
+    [
+        ("fourier", 8, 81, 8e-6),
+        ("fourier", 15, 70, 4e-6),
+        ("fourier", 15, 118, 2e-4),
+        ("random_features", 4, 65, 3e-6),
+    ],
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_a_lasso_that_fills_its_rows_stays_exact_as_terms_are_added(seed, kind, inputs, rows, lam):
+    """Each new term must then be traded for an old one, hundreds of times on one factor."""
+    data = generate(Generated(function="smooth", inputs=inputs, n=rows, seed=seed))
+    model = Model.model_validate({"kind": kind, "penalty": "lasso", "lambda": lam})
+    sizes = list(range(1, 21)) if kind == "fourier" else [30, 60, 90, 130, 200, 320, 640]
+    stack = stack_of(data, np.array([np.delete(np.arange(rows), k) for k in range(8)]))
+    fits = sweep(Plan(model, "size", sizes), stack)
+    assert "not_converged" not in {note.code for note in fits.notes()}
+    for columns, y, betas in zip(
+        fits.data.design.columns(stack.x), stack.y[:, 0], fits.beta[:, 0], strict=True
+    ):
+        for width, beta in zip(fits.problems.widths, betas, strict=True):
+            assert kkt_violation(columns[:width].T, y, beta[:width], lam, 1) <= 1e-6

@@ -193,8 +193,10 @@ def blend(fit: Logistic, lasso: Lasso, other: Floats, kept: float) -> None:
 
 
 @kernel()
-def largest_move(fit: Logistic) -> float:
+def largest_move(fit: Logistic, within: float) -> float:
+    """In the last step, among the scores that are now `within` this of 0."""
     largest, earlier = 0.0, fit.earlier[len(fit.centres) + 1 :]
     for i in range(len(earlier)):
-        largest = max(largest, abs(fit.scores[i] - earlier[i]))
+        move = abs(fit.scores[i] - earlier[i])
+        largest = max(largest, move if abs(fit.scores[i]) < within else 0.0)
     return largest

@@ -10,6 +10,7 @@ from core.arrays import Ints
 from core.compiled import kernel
 from core.models.objective import penalty
 from core.solvers.active_set import Lasso, measure, minimise, round_off, violations
+from core.solvers.cholesky import solve
 from core.solvers.conjugate import conjugate_step
 from core.solvers.log_loss import (
     Logistic,
@@ -21,7 +22,7 @@ from core.solvers.log_loss import (
     reweigh,
     weigh,
 )
-from core.solvers.sigmoid import chances
+from core.solvers.sigmoid import CERTAIN, chances
 from core.solvers.vectors import dot
 
 SOLVED, UNSOLVED, SEPARABLE = 0, 1, 2
@@ -31,8 +32,9 @@ _MOST_STEPS = 200
 # Separating some rows can take weights so large that they blur the others' scores. Steps end at
 # this much round-off, and never go far past it.
 _COARSE = 1e-6
-# Less can already hide which way is down. Steps also end after this many without a new low.
-_MOST_IDLE = 15
+# Less round-off than that can already hide which way is down. So steps also end after this many
+# without a new low, if the gradient is within this factor of its round-off.
+_MOST_IDLE, _NEAR_BLUR = 15, 100
 # With more active terms than this, new weights cost as much as several steps.
 MANY_TERMS, _TERMS_PER_STEP = 24, 8
 # The steps that a λ takes even with new weights.
@@ -41,6 +43,9 @@ _USUAL_STEPS = 3
 _OPENING_FACTORS, _OPENING_SLOPE = 3, 1e-7
 # The round-off in a probability.
 _BLUR = 5e-15
+# A row with a smaller score than this still has some weight.
+_UNSURE = CERTAIN + 5
+_LEAST_PROMISE = 1e-9
 
 
 @kernel(once=True)
@@ -71,6 +76,8 @@ def newton(
             reweigh(fit, lasso, candidates, l1 == 0, l2)
             factors += 1
         size = lasso.active.size[0]
+        if l2 > 0 and size == len(lasso.active.members) < len(beta):
+            return UNSOLVED  # The elastic net is solved again, with room for every term.
         many = size > MANY_TERMS
         spent += _TERMS_PER_STEP / size if many and not renew else 1.0
         excess = 0.0
@@ -83,7 +90,8 @@ def newton(
         worst = max(inside, outside, abs(excess) - 4 * blur)
         if worst <= tolerance or (free and blur > _COARSE):
             crawled = free and before < np.inf and _crawls(fit, worst / before, many and not near)
-            return SEPARABLE if crawled or (free and blur > _COARSE) else SOLVED
+            lost = free and (blur > _COARSE or _promise(lasso) > _LEAST_PROMISE)
+            return SEPARABLE if crawled or lost else SOLVED
         if not renew and (_TERMS_PER_STEP * wear[0] > size if many else worst > 0.05 * before):
             renew = True
             continue
@@ -104,7 +112,7 @@ def newton(
             evaluate(fit, lasso)
         if free and not near:
             opening = many and factors <= _OPENING_FACTORS and worst > _OPENING_SLOPE
-            renew = not (opening or (renew and largest_move(fit) < 0.01))
+            renew = not (opening or (renew and largest_move(fit, np.inf) < 0.01))
         else:
             renew = not (near or many) and worst > 1e6 * tolerance
         for halving in range(60):
@@ -115,7 +123,7 @@ def newton(
             blend(fit, lasso, fit.earlier, _best_share(fit) if searches else 0.5)
             renew = True
         least, idle = (fit.point[1], 0) if fit.point[1] < least else (least, idle + 1)
-        if free and idle > _MOST_IDLE and worst < 100 * blur:
+        if free and idle > _MOST_IDLE and worst < _NEAR_BLUR * blur:
             return SEPARABLE
     return UNSOLVED
 
@@ -128,9 +136,28 @@ def _crawls(fit: Logistic, kept: float, opened: bool) -> bool:
     can be fitted perfectly, and their scores would grow for ever. It must not stop sooner: a far
     row makes it crawl too, until that row has ceased to count. An opening can leave the separable
     rows with next to no gradient, but a Newton step still moves them by exactly 1.
+
+    A row's gradient can also sink into round-off, or be masked by the others' rush. If that row is
+    still moving, it may be all that bars the way to a far better fit.
     """
-    move = largest_move(fit)
-    return (kept > 0.05 and move > 0.5) or (opened and abs(move - 1) < 0.03)
+    move = largest_move(fit, np.inf)
+    if move > 0.5 and (kept > 0.05 or largest_move(fit, _UNSURE) > 0.5):
+        return True
+    return opened and abs(move - 1) < 0.03
+
+
+@kernel(once=True)
+def _promise(lasso: Lasso) -> float:
+    """Twice the fall in the loss that another step would bring (Newton's decrement).
+
+    Where only certain rows give the loss its curvature, that is large though the gradient is not.
+    """
+    members = lasso.active.members[: lasso.active.size[0]]
+    pull, step = lasso.work[0, : len(members)], lasso.work[1, : len(members)]
+    for k, j in enumerate(members):
+        pull[k] = step[k] = lasso.gradient[j]
+    solve(lasso.active.lower, step)
+    return dot(pull, step)
 
 
 @kernel(once=True)

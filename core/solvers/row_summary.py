@@ -15,7 +15,7 @@ from core.solvers.summary import Summary
 # Rows are multiplied this many at a time, with this many multiplications between checkpoints.
 _BLOCK, _BETWEEN_CHECKPOINTS = 32, 10**9
 _SAMPLE = 256
-# Zeros are skipped if a row has no more than this share of other values.
+# Zeros are skipped if the average row has no more than this share of other values.
 _MOSTLY_ZEROS = 0.2
 
 

@@ -12,6 +12,8 @@ from core.solvers.vectors import dot
 
 # Where the loss is flatter than this, the end of a search depends on its start.
 _LEAST_CURVATURE = 1e-8
+# If the mean odds against the rows' own classes pass this, Newton's first step would be wild.
+_WORST_ODDS = 100.0
 
 
 @kernel()
@@ -33,12 +35,16 @@ def adopt(
     alpha: float,
     logistic: bool,
 ) -> bool:
-    """Move from the intercept alone to a guess. False if that is no better, or its terms repeat."""
+    """Move from the intercept alone to a guess. False if that is of no use."""
     l1, l2 = strengths(lam, alpha)
     if logistic:
         before = fit.point[1]
         blend(fit, lasso, guess, 0.0)
-        loss, residual = fit.point[1], fit.errors
+        loss, residual, odds = fit.point[1], fit.errors, 0.0
+        for i in range(len(residual) if l1 > 0 else 0):
+            odds += residual[i] ** 2 / fit.weights[i]
+        if odds > _WORST_ODDS:
+            return False
     else:
         active, residual = lasso.active, lasso.residual
         for j in terms:

@@ -19,8 +19,15 @@ from core.settings.fields import Task
 
 # Work goes in pieces of about this many numbers, which stay in the processor's cache.
 PIECE = 2**18
-Neighbours = dict[Hashable, Floats]
-"""Answers on sets much like a stack's, from which a search may start. They change no answer."""
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """Answers on sets much like a stack's, from which a search may start. They change no answer."""
+
+    close: bool
+    """Whether the sets differ in only one row."""
+    answers: dict[Hashable, Floats] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

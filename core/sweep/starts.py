@@ -25,6 +25,8 @@ from core.sweep.summaries import BROAD, Summarised
 _FEW_LAMBDAS = 3
 # Sets that differ in more than a row have nearly the same answer only with this many rows a term.
 _ROWS_TO_AGREE = 30
+# Fewer terms on the same rows are the better start, unless this many weights must change sign.
+_MANY_CHANGES = {"regression": 8, "classification": 24}
 # A long table is first fitted on every so-manyth row, if that leaves enough rows for each term.
 _THINNING, _ROWS_PER_TERM, _FEWEST_ROWS = 16, 20, 500
 
@@ -33,23 +35,20 @@ def room_for_answers(plan: Plan, data: Dataset, sets: TrainingSets) -> Neighbour
     """Where the first stack of folds or resamples leaves its answers, if others can use them."""
     if plan.over == "n" or (plan.over == "lambda" and len(plan.values) > _FEW_LAMBDAS):
         return None
-    if data.task == "regression" and sets.lacking is None:
-        return None
-    nested = plan.shares_columns and plan.over != "lambda" and len(plan.values) > 1
-    exact = [model for model in plan.extremes if is_exact(model)]
-    rows = sets.sizes.min() / (1 if sets.lacking is not None else _ROWS_TO_AGREE)
-    exact = [m for m in exact if _helps(m.lam > 0, nested, width_of(m, data.inputs), rows)]
-    if data.task == "classification":
-        return {} if exact else None
-    # A lasso is soon found from 0, unless it has many terms. Then leave-one-out's guess pays.
-    sparse = [model for model in exact if model.lam > 0 and model.alpha > 0]
-    broad = any(width_of(model, data.inputs) > BROAD for model in sparse)
-    return {} if broad else None
+    close, rows = sets.lacking is not None, sets.sizes.min()
+    exact = [(model, width_of(model, data.inputs)) for model in plan.extremes if is_exact(model)]
+    if data.task == "regression":
+        # A lasso is soon found from 0, unless it has many terms. Then leave-one-out's guess pays.
+        pays = close and any(m.lam > 0 and m.alpha > 0 and width > BROAD for m, width in exact)
+    else:
+        nested = plan.shares_columns and plan.over != "lambda" and len(plan.values) > 1
+        pays = any(close or _helps(m.lam > 0, nested, width, rows) for m, width in exact)
+    return Neighbours(close) if pays else None
 
 
 def from_neighbours(data: Summarised, problems: Problems, stack: Stack | Pooled) -> Floats:
     """For each set, what the first stack of folds or resamples found. Empty if there was none."""
-    known = stack.neighbours.get(_key(data, problems)) if stack.neighbours else None
+    known = stack.neighbours.answers.get(_key(data, problems)) if stack.neighbours else None
     if known is None:
         return NO_GUESSES
     guesses, scaling = np.tile(known, (len(data.summary.rows), 1, 1)), data.design.scaling
@@ -72,17 +71,22 @@ def tell_other_mixes(data: Summarised, problems: Problems, stack: Stack, path: P
 def tell_neighbours(
     data: Summarised, problems: Problems, stack: Stack | Pooled, path: Path
 ) -> None:
-    if not stack.leads or stack.neighbours is None:
+    neighbours, widths = stack.neighbours, problems.widths
+    if not (stack.leads and neighbours and _is_short(problems.lambdas)):
         return
-    widths, rows = problems.widths, data.summary.rows[0]
-    helps = _helps(problems.penalised, widths.min() < widths.max(), widths.max(), rows)
-    if helps and _is_short(problems.lambdas):
-        # Each set scales its columns in its own way, so the weights are passed on unscaled.
-        scaling = data.design.scaling
-        beta = path.beta * scaling.factor[:, None, None]
-        intercepts = path.intercepts - np.vecdot(beta, scaling.mean[:, None, None])
-        unscaled = replace(path, beta=beta, intercepts=intercepts)
-        stack.neighbours[_key(data, problems)] = _typical(unscaled)
+    nested, rows = widths.min() < widths.max(), data.summary.rows[0]
+    if not (neighbours.close or _helps(problems.penalised, nested, widths.max(), rows)):
+        return
+    # Each set scales its columns in its own way, so the weights are passed on unscaled.
+    scaling = data.design.scaling
+    beta = path.beta * scaling.factor[:, None, None]
+    intercepts = path.intercepts - np.vecdot(beta, scaling.mean[:, None, None])
+    typical = _typical(replace(path, beta=beta, intercepts=intercepts))
+    if nested and problems.penalised:
+        order = np.argsort(widths)
+        changes = np.count_nonzero(np.diff(np.sign(typical[order, :-1]), axis=0, prepend=0), axis=1)
+        typical[order[changes < _MANY_CHANGES[stack.task]], -1] = np.nan
+    neighbours.answers[_key(data, problems)] = typical
 
 
 def from_some_rows(
@@ -97,10 +101,9 @@ def from_some_rows(
     return np.tile(_typical(path), (sets, 1, 1))
 
 
-def _helps(penalised: bool, nested: bool, width: int, rows: float) -> bool:
-    """Under a penalty, fewer terms on the same rows are the better start. So is the usual way down
-    from a large λ where terms outnumber rows, since neighbours then use quite different terms."""
-    return not penalised or (not nested and width < rows)
+def _helps(penalised: bool, nested: bool, width: int, rows: int) -> bool:
+    """Whether the answer on a set that differs in many rows is better than the usual start."""
+    return not penalised or (not nested and _ROWS_TO_AGREE * width < rows)
 
 
 def _is_short(lambdas: Floats) -> bool:

@@ -8,7 +8,7 @@ from core.models.inputs import Input
 from core.settings.model import Model
 from core.solvers.path import solve_path
 from core.sweep import starts
-from core.sweep.fits import Stack
+from core.sweep.fits import Neighbours, Stack
 from core.sweep.plan import Plan
 from core.sweep.run import sweep
 from tests.oracle import inline, run
@@ -51,7 +51,7 @@ def stack_of(x, y, neighbours=None):
 )
 @pytest.mark.parametrize("seed", range(8))
 def test_a_neighbour_that_saw_the_held_out_row_leaves_no_trace(seed, oddity, penalty):
-    (x, y), neighbours = sample(seed, 70, oddity), {}
+    (x, y), neighbours = sample(seed, 70, oddity), Neighbours(close=True)
     degrees = [1 + seed % 2] if penalty else [1, 2]
     plan = Plan(Model.model_validate(penalty), "degree", degrees)
     for out in range(12):
@@ -59,7 +59,7 @@ def test_a_neighbour_that_saw_the_held_out_row_leaves_no_trace(seed, oddity, pen
         guessed, alone = (sweep(plan, stack_of(x[rows], y[rows], n)) for n in (neighbours, None))
         assert guessed.notes() == alone.notes()
         np.testing.assert_allclose(guessed.predict(x[None]), alone.predict(x[None]), 1e-6, 1e-6)
-    assert neighbours
+    assert neighbours.answers
 
 
 @pytest.mark.parametrize(("lam", "alpha"), [(0, 0), (0.01, 0), (0.01, 1), (0.01, 0.5)])
@@ -107,3 +107,23 @@ def test_leaving_one_out_of_many_indicators_gives_the_single_fits(seed, rows, al
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("core.sweep.sets.room_for_answers", lambda *_: None)
         np.testing.assert_allclose(found, run("cv", **asked, folds="loo").fold_errors, 1e-5, 1e-7)
+
+
+@pytest.mark.parametrize("task", ["regression", "classification"])
+@pytest.mark.parametrize("penalty", ["ridge", "lasso", "elastic_net"])
+@pytest.mark.parametrize("rows", [60, 150])
+def test_leaving_one_out_over_degrees_of_several_inputs_gives_the_single_fits(rows, penalty, task):
+    x, y = sample(rows, rows)
+    x[7] *= 4
+    model, degrees = {"penalty": penalty, "lambda": 5e-4}, [5, 1, 4, 2]
+    asked = {"model": model, "sweep": {"over": "degree", "values": degrees}, "folds": "loo"}
+    found = np.array(run("cv", data=inline(x, y, task=task), **asked).fold_errors)
+    for out in range(7, rows, 11):
+        data = inline(np.delete(x, out, 0), np.delete(y, out), task=task)
+        for degree, error in zip(degrees, found[out], strict=True):
+            fit = run("fit", data=data, model=model | {"degree": degree}, predict_at=[list(x[out])])
+            (p,) = fit.predictions
+            if task == "regression":
+                assert error == pytest.approx((p - y[out]) ** 2, rel=1e-6, abs=1e-9)
+            else:
+                assert np.exp(-error) == pytest.approx(p if y[out] else 1 - p, abs=1e-6)

@@ -45,7 +45,11 @@ _OPENING_FACTORS, _OPENING_SLOPE = 3, 1e-7
 _BLUR = 5e-15
 # A row with a smaller score than this still has some weight.
 _UNSURE = CERTAIN + 5
-_LEAST_PROMISE = 1e-9
+# A step that promises less, summed over the rows, moves no probability by more than 5e-5.
+_LEAST_PROMISE = 1e-8
+# Where round-off and not the tolerance ends a search, this many conjugate steps follow. They find a
+# direction in which the loss is too flat for the factor to see.
+_POLISHING = 3
 
 
 @kernel(once=True)
@@ -68,7 +72,8 @@ def newton(
     if not renew:
         weigh(fit, lasso, candidates, False)
         wear[0] = max(wear[0] - _USUAL_STEPS, 0)
-    before, least, spent, factors, idle, follows = np.inf, np.inf, 0.0, 0, 0, False
+    before, least, spent, follows = np.inf, np.inf, 0.0, False
+    factors = idle = polished = 0
     while spent < _MOST_STEPS:
         if free and fit.point[1] * rows < SEPARATED_LOSS:
             return SEPARABLE
@@ -88,11 +93,15 @@ def newton(
         blur = round_off(lasso) + _BLUR
         inside, outside = violations(lasso, candidates, l1, l2, 4 * blur)
         worst = max(inside, outside, abs(excess) - 4 * blur)
-        if worst <= tolerance or (free and blur > _COARSE):
-            crawled = free and before < np.inf and _crawls(fit, worst / before, many and not near)
-            lost = free and (blur > _COARSE or _promise(lasso) > _LEAST_PROMISE)
-            return SEPARABLE if crawled or lost else SOLVED
-        if not renew and (_TERMS_PER_STEP * wear[0] > size if many else worst > 0.05 * before):
+        if free and blur > _COARSE:
+            return SEPARABLE
+        if worst <= tolerance:
+            if free and before < np.inf and _crawls(fit, worst / before, many and not near):
+                return SEPARABLE
+            if not free or blur < tolerance or polished == _POLISHING:
+                return SEPARABLE if free and _promise(lasso) * rows > _LEAST_PROMISE else SOLVED
+            polished += 1
+        elif not renew and (_TERMS_PER_STEP * wear[0] > size if many else worst > 0.05 * before):
             renew = True
             continue
         objective, before = fit.point[1] + penalty(beta, l1, l2), worst
@@ -100,6 +109,7 @@ def newton(
         wear[0] += 1
         # On a new factor, `minimise` is worth its extra passes if signs or round-off are in play.
         hasty = outside <= tolerance and (not renew or (l1 == 0 and (near or not free)))
+        hasty |= worst <= tolerance
         follows = hasty and conjugate_step(fit, lasso, l1, l2, excess, follows and not renew)
         if not follows:
             # With many terms coming and going, an exact answer to a stand-in is not worth finding.
@@ -112,7 +122,7 @@ def newton(
             evaluate(fit, lasso)
         if free and not near:
             opening = many and factors <= _OPENING_FACTORS and worst > _OPENING_SLOPE
-            renew = not (opening or (renew and largest_move(fit, np.inf) < 0.01))
+            renew = not (opening or worst <= tolerance or (renew and largest_move(fit, np.inf) < 0.01))
         else:
             renew = not (near or many) and worst > 1e6 * tolerance
         for halving in range(60):

@@ -140,6 +140,8 @@ class LinearFits(Fits):
 
     def _ties(self) -> list[Note]:
         """A lasso has many solutions if a term at the threshold is made of terms in use."""
+        if not self._leads:
+            return []
         lam, width = self.problems.lambdas.item(-1), self.problems.widths.item(-1)
         beta = self.beta[0, 0, -1, :width]
         used = np.count_nonzero(beta)

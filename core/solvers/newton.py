@@ -122,7 +122,9 @@ def newton(
             evaluate(fit, lasso)
         if free and not near:
             opening = many and factors <= _OPENING_FACTORS and worst > _OPENING_SLOPE
-            renew = not (opening or worst <= tolerance or (renew and largest_move(fit, np.inf) < 0.01))
+            renew = not (
+                opening or worst <= tolerance or (renew and largest_move(fit, np.inf) < 0.01)
+            )
         else:
             renew = not (near or many) and worst > 1e6 * tolerance
         for halving in range(60):

@@ -9,10 +9,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.solvers.least_squares import Factored, factor, least_norm
-from core.solvers.shortening import by_inner_products
-
-# The inner products, with the penalty, may be solved directly up to this condition number.
-_MOST_CONDITION = 1e7
+from core.solvers.shortening import MOST_DAMPED, by_inner_products
 
 
 def ridge(columns: Floats, targets: Floats, widths: Ints, l2: float) -> Floats:
@@ -24,12 +21,22 @@ def ridge(columns: Floats, targets: Floats, widths: Ints, l2: float) -> Floats:
         top = widths[~wide].max()
         beta[:, :, ~wide, :top] = _augmented(columns[:, :top], targets, l2).solve(widths[~wide])
     if wide.any():
-        if l2 < 1e-6 * np.vecdot(columns, columns).max():
+        sizes, solve = np.vecdot(columns, columns), least_norm
+        if sizes.sum(axis=1).max() < MOST_DAMPED * l2:
+            solve = _by_rows
+        elif l2 < 1e-6 * sizes.max():
             # So weak a penalty would magnify the round-off in rows that repeat each other.
             steps = factor(columns, targets)
             columns, targets = steps.staircase, steps.targets
         for v in np.flatnonzero(wide):
-            beta[:, :, v, : widths[v]] = least_norm(columns[:, : widths[v]], targets, l2)
+            beta[:, :, v, : widths[v]] = solve(columns[:, : widths[v]], targets, l2)
+    return beta
+
+
+def _by_rows(columns: Floats, targets: Floats, l2: float) -> Floats:
+    """β = Aᵀ(AAᵀ + l2)⁻¹b as it stands, which only a strong enough penalty allows."""
+    products = columns.mT @ columns + l2 * np.eye(columns.shape[2])
+    beta: Floats = np.linalg.solve(products, targets.mT).mT @ columns.mT
     return beta
 
 
@@ -87,9 +94,8 @@ class Spectrum:
         sizes = np.sqrt(np.vecdot(columns, columns))
         if sizes.max() > 1e4 * sizes.min(where=sizes > 0, initial=1e300):
             return None
-        damped = np.vecdot(sizes, sizes).max() < _MOST_CONDITION * l2.min()
-        quick = damped and min(columns.shape[1:]) > 24
-        v, s, u = _by_eigenvectors(columns) if quick else np.linalg.svd(columns, False)
+        found = _by_eigenvectors(columns, l2.min()) if min(columns.shape[1:]) > 24 else None
+        v, s, u = found or np.linalg.svd(columns, False)
         s[s < 1e-15 * s.max(axis=1, keepdims=True)] = 0
         return cls(u, s[:, None] / (s[:, None] ** 2 + l2[:, None]), (v * (sizes > 0)[..., None]).mT)
 
@@ -106,12 +112,16 @@ class Spectrum:
         return gain
 
 
-def _by_eigenvectors(columns: Floats) -> tuple[Floats, Floats, Floats]:
-    """As numpy's SVD in half the time, but unordered, and inexact where S² is round-off."""
+def _by_eigenvectors(columns: Floats, l2: float) -> tuple[Floats, Floats, Floats] | None:
+    """As numpy's SVD in half the time, but unordered. None unless l2 hides the round-off in S²."""
     if columns.shape[1] > columns.shape[2]:
-        u, s, v = _by_eigenvectors(columns.mT)
-        return v.mT, s, u.mT
-    v = np.linalg.eigh(columns @ columns.mT)[1]
+        found = _by_eigenvectors(columns.mT, l2)
+        return found and (found[2].mT, found[1], found[0].mT)
+    products = columns @ columns.mT
+    norms = np.minimum(np.abs(products).sum(axis=2).max(axis=1), np.linalg.trace(products))
+    if not norms.max() < MOST_DAMPED * l2:
+        return None
+    v = np.linalg.eigh(products)[1]
     u = v.mT @ columns
     s = np.sqrt(np.vecdot(u, u))
     return v, s, u / np.maximum(s, 1e-300)[..., None]

@@ -25,6 +25,8 @@ _LAPACK_PAYS = 400_000
 _BROAD = 96
 # Inner products square the condition number, so they are used only when it is at most this.
 _WELL_CONDITIONED = 1e4
+MOST_DAMPED = 1e7
+"""A ridge penalty makes inner products safe to solve, if their norm is at most this times it."""
 
 
 def shorten(vectors: Floats, width: int) -> Floats:
@@ -73,7 +75,8 @@ def from_inner_products(short: Floats, l2: float) -> bool:
         short[j, j] = 1.0
     if cholesky(short, width) < width:
         return False
-    if not reciprocal_condition(short, width) * _WELL_CONDITIONED >= 1:
+    damped = dot(lengths, lengths) < MOST_DAMPED * l2
+    if not (damped or reciprocal_condition(short, width) * _WELL_CONDITIONED >= 1):
         return False
     divide(short[width:], short, width)
     for j in range(width, len(short)):

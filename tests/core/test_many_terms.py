@@ -48,7 +48,9 @@ def test_a_fit_without_a_penalty_is_the_best_one_or_is_called_separable(shape, s
         np.testing.assert_allclose(fit.coefficients, peer.coef_[0], rtol=1e-6, atol=1e-7)
 
 
-@pytest.mark.parametrize("lambdas", [[0.01], [1e-9], [10, 0.1, 0.001], [1, 1e-5, 1e-10]])
+@pytest.mark.parametrize(
+    "lambdas", [[0.01], [3e-5], [1e-9], [10, 0.1, 0.001], [1, 0.1, 1e-5], [1, 1e-5, 1e-10]]
+)
 @pytest.mark.parametrize("shape", [(400, 90), (130, 100), (100, 110), (40, 200), (200, 150, 0.02)])
 def test_ridge_matches_an_svd_with_repeated_and_constant_columns(shape, lambdas):
     x, y = sample(2, *shape)

@@ -94,7 +94,7 @@ def _scikit_learn(work: PathWorkload, folds: bool) -> dict[str, Callable[[], Flo
     def liblinear() -> Floats:
         columns = scaled()
         each = (
-            linear_model.LogisticRegression(C=1 / (n * lam), l1_ratio=1, solver="liblinear").fit(
+            linear_model.LogisticRegression(alpha=n * lam, l1_ratio=1, solver="liblinear").fit(
                 columns, y
             )
             for lam in lambdas
@@ -107,7 +107,7 @@ def _scikit_learn(work: PathWorkload, folds: bool) -> dict[str, Callable[[], Flo
 
     if work.logistic and folds:
         chooser = linear_model.LogisticRegressionCV(
-            Cs=1 / (n * lambdas),
+            alphas=n * lambdas,
             l1_ratios=[1],
             solver="liblinear",
             cv=splits,

@@ -1,6 +1,7 @@
 """Ways to call the experiments, and independent computations to compare them with."""
 
 import numpy as np
+import pytest
 from scipy.special import expit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
@@ -8,6 +9,9 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from core.data.builtin import builtin_table
 from core.data.load import load
 from core.experiments.catalog import EXPERIMENTS
+
+# The peer's line search may complain once only round-off is left. Its answer is compared anyway.
+peer_to_round_off = pytest.mark.filterwarnings("ignore:(?i)(the |rounding errors .*)?line search")
 
 
 def run(name, **body):

@@ -174,9 +174,9 @@ class Pipeline:
             # With few rows for each term the classes nearly separate, and the Hessian is singular.
             ample = self.smallest >= 15 * width_of(model, self.data.inputs)
             if not model.lam and ample and self._is_well_conditioned:
-                return Step(f"LogisticRegression(C=np.inf, {_NEWTON})", _NEWTON_REASON)
+                return Step(f"LogisticRegression(alpha=0, {_NEWTON})", _NEWTON_REASON)
             if model.alpha == 0 and self.standardize and min(m.lam for m in self.models) > 1e-10:
-                return Step(f"LogisticRegression(C=1 / (n * lam), {_NEWTON})", _NEWTON_REASON)
+                return Step(f"LogisticRegression(alpha=n * lam, {_NEWTON})", _NEWTON_REASON)
         return Step(
             f"ExactLogistic(lam, l1_ratio={self._mix})" if model.lam else "ExactLogistic()", ""
         )

@@ -9,6 +9,8 @@ from core.arrays import Floats
 from core.settings.fields import Part, Task
 from core.settings.model import Model
 
+_OLDER = "scikit-learn before 1.10"
+
 
 class Equivalent(Part):
     tool: str
@@ -86,12 +88,14 @@ def _numbers(y: Floats, lam: float, alpha: float) -> list[tuple[str, str, str]]:
 def _classes(n: int, lam: float, alpha: float) -> list[tuple[str, str, str]]:
     if lam == 0:
         return [
-            ("scikit-learn", "LogisticRegression(C=np.inf)", "no penalty"),
+            ("scikit-learn", "LogisticRegression(alpha=0)", "no penalty"),
+            (_OLDER, "LogisticRegression(C=np.inf)", "no penalty"),
             ("R", "glm(y ~ ., family = binomial)", "no penalty"),
         ]
     mix = f', l1_ratio={alpha:.6g}, solver="saga"' if alpha else ""
     return [
-        ("scikit-learn", f"LogisticRegression(C={1 / (n * lam):.6g}{mix})", "C = 1/(nλ)"),
+        ("scikit-learn", f"LogisticRegression(alpha={n * lam:.6g}{mix})", "alpha = nλ"),
+        (_OLDER, f"LogisticRegression(C={1 / (n * lam):.6g}{mix})", "C = 1/(nλ)"),
         ("glmnet", f'family = "binomial", lambda = {lam:.6g}, alpha = {alpha:.6g}', "lambda = λ"),
         ("Σ cross-entropy + λ′[α‖β‖₁ + (1 − α)/2 ‖β‖²]", f"λ′ = {n * lam:.6g}", "λ′ = nλ"),
     ]

@@ -84,7 +84,7 @@ def test_inputs_in_unlike_units_fill_the_chart(open_lab):
 def test_the_name_of_a_class_stays_whole_on_a_phone(open_lab):
     model = "data.function=threshold&model.degree=1&model.penalty=ridge&model.lambda=0.01"
     lab = press(open_lab(model, viewport={"width": 390, "height": 844}), "Objective")
-    lines = lab.page.get_by_text("LogisticRegression").evaluate("""(cell) => {
+    lines = lab.page.get_by_text("LogisticRegression").first.evaluate("""(cell) => {
         const word = new Range();
         word.setStart(cell.firstChild, 0);
         word.setEnd(cell.firstChild, 'LogisticRegression'.length);

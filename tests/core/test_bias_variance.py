@@ -92,7 +92,7 @@ def test_the_brier_parts_add_up_to_a_simulated_score():
     p, p_at = expit(np.sin(np.pi * x) / 0.5), expit(np.sin(np.pi * AT) / 0.5)
     scores = []
     for _ in range(300):
-        fit = LogisticRegression(C=1 / 0.6).fit(columns, rng.random(60) < p)
+        fit = LogisticRegression(alpha=0.6).fit(columns, rng.random(60) < p)
         fresh = rng.random((50, len(AT))) < p_at
         scores.append(np.mean((fit.predict_proba(probes)[:, 1] - fresh) ** 2))
     parts = run(

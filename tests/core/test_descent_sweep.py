@@ -44,10 +44,11 @@ def network(size=6, descent=None, **settings):
 
 def exact(task, penalty, lam):
     if task == "classification":
-        c = 1 / (ROWS * lam) if lam else np.inf
         ratio = PENALTIES[penalty]
         solver = "saga" if ratio else "newton-cholesky"
-        return LogisticRegression(C=c, l1_ratio=ratio, solver=solver, tol=1e-12, max_iter=10**5)
+        return LogisticRegression(
+            alpha=ROWS * lam, l1_ratio=ratio, solver=solver, tol=1e-12, max_iter=10**5
+        )
     if PENALTIES[penalty]:
         return ElasticNet(lam, l1_ratio=PENALTIES[penalty], tol=1e-14, max_iter=10**5)
     return Ridge(ROWS * lam) if lam else LinearRegression()

@@ -8,7 +8,15 @@ from sklearn.linear_model import LogisticRegression
 
 from core.solvers.columns import add_columns, column_dots, column_products, new_columns
 from core.solvers.panels import cholesky
-from tests.oracle import best_probabilities, codes, features, inline, kkt_violation, run
+from tests.oracle import (
+    best_probabilities,
+    codes,
+    features,
+    inline,
+    kkt_violation,
+    peer_to_round_off,
+    run,
+)
 
 ODDITIES = [None, "sorted", "amounts", "repeated", "numbers first", "one level is mixed"]
 
@@ -102,6 +110,7 @@ def test_a_regression_path_is_optimal(oddity, rows, alpha):
 
 @pytest.mark.parametrize("rows", [150, 400, 2500])
 @pytest.mark.parametrize("oddity", ODDITIES)
+@peer_to_round_off
 def test_a_fit_without_a_penalty_is_the_best_one_or_is_called_separable(oddity, rows):
     x, y = sample(3, rows, oddity=oddity)
     fit = run("fit", data=inline(x, y, task="classification"))
@@ -112,7 +121,7 @@ def test_a_fit_without_a_penalty_is_the_best_one_or_is_called_separable(oddity, 
         {"separable"} if gain > 1e-6 else set()
     )
     # From 0, the peer's steps stay in the span of the rows, so it too finds the smallest weights.
-    peer = LogisticRegression(C=np.inf, solver="newton-cg", tol=1e-12, max_iter=1000)
+    peer = LogisticRegression(alpha=0, solver="newton-cg", tol=1e-12, max_iter=1000)
     peer.fit(columns, y)
     np.testing.assert_allclose(fit.predictions, peer.predict_proba(columns)[:, 1], atol=0.01)
     if gain <= 1e-6:
@@ -139,7 +148,7 @@ def test_inputs_that_are_each_new_but_together_nearly_dependent(chain):
     if chain == "each with the last":
         x = np.column_stack([z[:, 0], 0.4 * z[:, 1:] + z[:, :-1]])
     fit = run("fit", data=inline(x, y, task="classification"))
-    peer = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12).fit(z, y)
+    peer = LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-12).fit(z, y)
     assert not codes(fit)
     np.testing.assert_allclose(fit.predictions, peer.predict_proba(z)[:, 1], atol=1e-5)
 

@@ -7,7 +7,15 @@ from scipy.optimize import linprog
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import PolynomialFeatures
 
-from tests.oracle import best_probabilities, codes, features, inline, kkt_violation, run
+from tests.oracle import (
+    best_probabilities,
+    codes,
+    features,
+    inline,
+    kkt_violation,
+    peer_to_round_off,
+    run,
+)
 
 
 def sample(seed, rows, inputs, share_of_ones=None):
@@ -36,13 +44,14 @@ def test_a_logistic_path_is_optimal_at_every_lambda(shape, alpha):
 
 @pytest.mark.parametrize("shape", [(400, 40), (140, 40), (90, 40), (300, 35, 0.04)])
 @pytest.mark.parametrize("seed", range(8))
+@peer_to_round_off
 def test_a_fit_without_a_penalty_is_the_best_one_or_is_called_separable(shape, seed):
     x, y = sample(seed, *shape)
     fit = run("fit", data=inline(x, y, task="classification"))
     margins = np.column_stack([np.ones(len(y)), x]) * (2 * y[:, None] - 1)
     gain = -linprog(-margins.sum(axis=0), -margins, np.zeros(len(y)), bounds=(-1, 1)).fun
     assert codes(fit) == ({"separable"} if gain > 1e-6 else set())
-    peer = LogisticRegression(C=np.inf, solver="newton-cg", tol=1e-12, max_iter=1000).fit(x, y)
+    peer = LogisticRegression(alpha=0, solver="newton-cg", tol=1e-12, max_iter=1000).fit(x, y)
     np.testing.assert_allclose(fit.predictions, peer.predict_proba(x)[:, 1], atol=0.01)
     if gain <= 1e-6:
         np.testing.assert_allclose(fit.coefficients, peer.coef_[0], rtol=1e-6, atol=1e-7)

@@ -106,7 +106,7 @@ def test_logistic_fits_match_scikit_learn(penalty, alpha):
     y = (x[:, 0] + x[:, 1] ** 2 + rng.logistic(size=150) > 1).astype(float)
     lam = 0.0 if penalty == "none" else 0.02
     peer = LogisticRegression(
-        C=1 / (150 * lam) if lam else np.inf,
+        alpha=150 * lam,
         l1_ratio=alpha,
         solver="saga" if alpha else "newton-cholesky",
         tol=1e-12,

@@ -80,7 +80,7 @@ def test_the_logistic_optimum_and_a_band_for_the_free_intercept():
     result, data = run(
         data={"function": "threshold"}, model={"degree": 1, "penalty": "lasso", "lambda": 0.1}
     )
-    peer = LogisticRegression(C=np.inf, tol=1e-12).fit(standardised(data), data.y)
+    peer = LogisticRegression(alpha=0, tol=1e-12).fit(standardised(data), data.y)
     assert result.names == ("intercept", "x")
     assert result.optimum == pytest.approx((peer.intercept_[0], peer.coef_[0, 0]), abs=1e-6)
     across, up = np.transpose(result.region)

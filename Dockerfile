@@ -1,11 +1,11 @@
-FROM python:3.11-slim-bookworm AS build
+FROM python:3.14-slim-trixie AS build
 WORKDIR /src
 COPY . .
 RUN python3 -m venv /opt/fitscope \
     && /opt/fitscope/bin/pip install --no-cache-dir --constraint constraints.txt ".[postgres]" \
     && FITSCOPE_DATA_DIR=/opt/fitscope /opt/fitscope/bin/fitscope compile
 
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-trixie
 COPY --from=build /opt/fitscope /opt/fitscope
 RUN install --directory --owner 10001 --group 10001 /data
 # On a processor unlike the builder's, the first start compiles the solvers again, into /data.

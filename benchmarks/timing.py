@@ -5,14 +5,11 @@ import time
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
-from typing import TypeVar
 
 from core.recent import forget
 
-Answer = TypeVar("Answer")
 
-
-def best_time(call: Callable[[], Answer], patience: float = 1.0) -> tuple[float, Answer]:
+def best_time[Answer](call: Callable[[], Answer], patience: float = 1.0) -> tuple[float, Answer]:
     """The shortest of as many runs as fit in `patience` seconds, and the answer."""
     best, spent, runs = float("inf"), 0.0, 0
     while spent < patience and runs < 300:

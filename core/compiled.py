@@ -7,18 +7,16 @@ import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _CACHE_ROOT = os.environ.get("NUMBA_CACHE_DIR")
 # Sums may be reordered so that they vectorise. NaN and infinity keep their meaning.
 _FAST = {"reassoc", "contract", "nsz"}
 
 
-def kernel(
+def kernel[Function: Callable[..., Any]](
     signature: str | None = None, inline: bool = False, once: bool = False, allocates: bool = False
 ) -> Callable[[Function], Function]:
     """Compile a function with numba, releasing the interpreter lock while it runs.

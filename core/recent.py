@@ -6,10 +6,7 @@ be a fifth of its cost. Fits and answers are never remembered, and neither are u
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
-from typing import Any, ParamSpec, TypeVar
-
-Arguments = ParamSpec("Arguments")
-Made = TypeVar("Made")
+from typing import Any
 
 # The most numbers in a sample that is remembered, and the samples: one for each student.
 SMALL, CLASS = 1_000, 256
@@ -17,7 +14,7 @@ SMALL, CLASS = 1_000, 256
 _memories: list[Any] = []
 
 
-def remembered(
+def remembered[**Arguments, Made](
     is_small: Callable[..., bool], most: int = CLASS
 ) -> Callable[[Callable[Arguments, Made]], Callable[Arguments, Made]]:
     """Keep the `most` recent results for arguments that are small. Never write to such a result."""

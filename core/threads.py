@@ -10,12 +10,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from itertools import islice
-from typing import TypeVar
 
 from core.progress import checkpoint, part, watched
 
-Result = TypeVar("Result")
-Job = tuple[float, Callable[[], Result]]
+type Job[Result] = tuple[float, Callable[[], Result]]
 """Its share of the whole work, and how to do it."""
 
 _threads: ContextVar[int] = ContextVar("threads", default=1)
@@ -33,7 +31,9 @@ def threads(count: int) -> Iterator[None]:
         _threads.reset(token)
 
 
-def results(jobs: Iterable[Job[Result]], together: bool, alone: int = 0) -> Iterator[Result]:
+def results[Result](
+    jobs: Iterable[Job[Result]], together: bool, alone: int = 0
+) -> Iterator[Result]:
     """The jobs' results, in order. They may run `together`, but for the first few, `alone`."""
     jobs, done, count = iter(jobs), 0.0, _threads.get() if together else 1
     for share, job in islice(jobs, alone if count > 1 else None):
@@ -58,13 +58,13 @@ class _Leash:
         if not self.wanted:
             raise CancelledError
 
-    def run(self, job: Callable[[], Result]) -> Result:
+    def run[Result](self, job: Callable[[], Result]) -> Result:
         with watched(self), threads(1):
             checkpoint()
             return job()
 
 
-def _side_by_side(jobs: Iterable[Job[Result]], count: int, done: float) -> Iterator[Result]:
+def _side_by_side[Result](jobs: Iterable[Job[Result]], count: int, done: float) -> Iterator[Result]:
     leash = _Leash()
     begun: deque[tuple[float, Future[Result]]] = deque()
 

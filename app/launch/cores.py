@@ -16,11 +16,11 @@ _THREAD_SETTINGS = (
 
 def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
     """The cores that this process may use, within a container's quota, and at most four."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    cores = os.process_cpu_count() or 1
     with suppress(OSError, ValueError):  # no such file, or a quota of "max"
         quota, period = map(int, (cgroup / "cpu.max").read_text().split())
-        cores = min(cores or 1, math.ceil(quota / period))
-    return min(cores or 1, _MOST)
+        cores = min(cores, math.ceil(quota / period))
+    return min(cores, _MOST)
 
 
 def use_one_blas_thread() -> None:

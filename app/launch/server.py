@@ -86,7 +86,7 @@ class _Supervisor(Multiprocess):
         self.when_ready()
 
 
-def _worker(config: Config) -> "FastAPI":
+def _worker(config: Config) -> FastAPI:
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
     try:
         with made_to_last():
@@ -95,7 +95,7 @@ def _worker(config: Config) -> "FastAPI":
         sys.exit(STARTUP_FAILURE)  # The supervisor says why, once for all workers.
 
 
-def _application(config: Config) -> "FastAPI":
+def _application(config: Config) -> FastAPI:
     checked_store(config).close()
     from app.main import create_app
 

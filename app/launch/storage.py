@@ -21,7 +21,7 @@ def check_data_folder(config: Config) -> None:
         ) from None
 
 
-def checked_store(config: Config) -> "Store":
+def checked_store(config: Config) -> Store:
     from sqlalchemy.exc import SQLAlchemyError
 
     from app.store.schema import UnknownFormat

@@ -75,7 +75,7 @@ async def _form(request: Request) -> FormData:
     parser = _InMemoryParser(request.headers, bounded(), max_files=1, max_fields=20)
     try:
         return await parser.parse()
-    except (MultiPartException, ClientDisconnect):
+    except MultiPartException, ClientDisconnect:
         raise Refusal(f"The upload did not arrive whole. {_HOW_TO_SEND}", "file") from None
 
 

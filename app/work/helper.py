@@ -101,7 +101,7 @@ class Helper:
     def _noticing_death(self) -> Iterator[None]:
         try:
             yield
-        except (EOFError, OSError):
+        except EOFError, OSError:
             assert self.process
             self.process.join(_SILENCE)
             status = self.process.exitcode

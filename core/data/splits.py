@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Bools, Ints
 from core.data.dataset import Dataset
-from core.lazy import lazy
 from core.messages import Refusal, counted
 from core.recent import remembered
 from core.settings.evaluation import Folds, Split
@@ -61,11 +61,16 @@ class Folding:
     fold: Ints
     """The fold of each of `rows`, from 0; −1 for a row that is never held out."""
 
-    @lazy
+    @cached_property
     def sizes(self) -> Ints:
         return np.bincount(self.fold + 1)[1:]
 
-    @lazy
+    @cached_property
+    def largest(self) -> int:
+        """The most rows in a fold."""
+        return int(self.sizes.max())
+
+    @cached_property
     def _by_fold(self) -> tuple[Ints, Ints]:
         starts = len(self.rows) - np.cumsum(self.sizes[::-1])[::-1]
         # Small integers sort in one pass.
@@ -78,7 +83,7 @@ class Folding:
         held: Ints = rows[starts[folds, None] + np.arange(self.sizes[folds[0]])]
         return held
 
-    @lazy
+    @cached_property
     def training_sets(self) -> TrainingSets:
         every, fold = self.rows, self.fold  # A closure over self would keep it from being freed.
 
@@ -93,7 +98,7 @@ class Folding:
         lacking = self._by_fold[0] if count == len(self.rows) else None
         return TrainingSets(len(self.rows) - self.sizes, rows, blocks, lacking)
 
-    def mixed(self, data: Dataset, seed: int) -> "Folding":
+    def mixed(self, data: Dataset, seed: int) -> Folding:
         """The same folds with the rows shuffled, so that the first n are a fair sample."""
         order = fair_order(data, self.rows, np.random.default_rng([seed, 2]))
         return Folding(self.rows[order], self.fold[order])
@@ -153,7 +158,7 @@ def fold_rows(data: Dataset, split: Split, folds: Folds, seed: int) -> tuple[Fol
         count = min(_DEFAULT_FOLDS, len(rows)) if folds is None else folds
         fold = _dealt_folds(data, rows, count, seed)
     folding = Folding(rows, fold)
-    if len(rows) - folding.sizes.max() < _FEWEST_ROWS:
+    if len(rows) - folding.largest < _FEWEST_ROWS:
         raise Refusal(
             f"Too few rows: with {counted(len(rows), 'row')}, holding out a fold leaves fewer "
             f"than {_FEWEST_ROWS} to train on. Add rows, or use more folds.",

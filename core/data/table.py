@@ -6,13 +6,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from core.arrays import Floats
 from core.data.dataset import Dataset
-from core.lazy import lazy
 from core.messages import Note, Refusal
 
 ColumnType = Literal["number", "category", "date", "label"]
@@ -35,11 +35,11 @@ class Column:
     caveats: tuple[Note, ...] = ()
     """Doubts about how it was read, which every fit that uses the column repeats."""
 
-    @lazy
+    @cached_property
     def missing(self) -> int:
         return int(np.isnan(self.values).sum())
 
-    def doubted(self, note: Note) -> "Column":
+    def doubted(self, note: Note) -> Column:
         return replace(self, caveats=(*self.caveats, note))
 
 
@@ -62,7 +62,7 @@ class Table:
         """Room for every column twice, with the row numbers."""
         return 16 * self.rows * (len(self.columns) + 1)
 
-    @lazy
+    @cached_property
     def own_bytes(self) -> int:
         """About how much memory the columns take."""
         return sum(

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import ParamSpec, TypeVar
 
 import numpy as np
 from pydantic import ValidationError
@@ -16,13 +15,12 @@ from core.models.scaling import ROUND_OFF, mean_of
 from core.progress import claim
 from core.sweep.fits import Weights
 
-Arguments = ParamSpec("Arguments")
-Answer = TypeVar("Answer")
-
 _FEW_OF_A_CLASS = 5
 
 
-def experiment(run: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
+def experiment[**Arguments, Answer](
+    run: Callable[Arguments, Answer],
+) -> Callable[Arguments, Answer]:
     """Let a wild fit overflow quietly on the way, but never into the answer."""
 
     @wraps(run)

@@ -95,7 +95,7 @@ class FoldErrors:
 def cv(request: CvRequest, data: Dataset) -> CvResult:
     folding, test = fold_rows(data, request.split, request.folds, request.seed)
     rows, folds = folding.rows, len(folding.sizes)
-    plan = plan_sweep(request.model, request.sweep, data, rows, len(rows) - folding.sizes.max())
+    plan = plan_sweep(request.model, request.sweep, data, rows, len(rows) - folding.largest)
     view = canvas(data, request.frame, fine=False) if request.picture else None
     drawn = 0 if view is None or view.grid is None else min(folds, _DRAWN) * view.grid.shape[1]
     check_response((folds + drawn) * len(plan.values), "Use fewer folds or values.", "folds")
@@ -167,7 +167,7 @@ def cross_validate(plan: Plan, data: Dataset, folding: Folding) -> FoldErrors:
 def cv_seconds(plan: Plan, data: Dataset, folding: Folding) -> float:
     if _leaves_one_out(plan, data, folding):
         return 3 * cost_of(plan, data.inputs, data.task, len(data.y)).seconds(1, len(data.y))
-    return sets_seconds(plan, data, folding.training_sets, folding.sizes.max(), len(folding.sizes))
+    return sets_seconds(plan, data, folding.training_sets, folding.largest, len(folding.sizes))
 
 
 def _leaves_one_out(plan: Plan, data: Dataset, folding: Folding) -> bool:

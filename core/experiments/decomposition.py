@@ -28,7 +28,7 @@ class Decomposition:
     variance_se: Floats
 
     @classmethod
-    def joined(cls, parts: list["Decomposition"]) -> "Decomposition":
+    def joined(cls, parts: list[Decomposition]) -> Decomposition:
         """Sweeps side by side."""
         if len(parts) == 1:
             return parts[0]

@@ -133,8 +133,9 @@ def _by_folds(
         several = len(own.train) > 1
         doubt = standard_error(own.held_out[:, :1] - other.held_out) if several else own.se[0]
         needed = np.maximum(_CLEAR_GAIN / 2 * error + slack, np.minimum(doubt, error / 3))
+        richer = (other.train.mean(axis=0) < train).tolist()
         rivals += [
-            _Rival(plan, plan.values[k], other.pooled[k], richer=other.train[:, k].mean() < train)
+            _Rival(plan, plan.values[k], other.pooled[k], richer[k])
             for k in np.flatnonzero(error - other.pooled > needed).tolist()
         ]
     verdict, rival = _judge(rivals)

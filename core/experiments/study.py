@@ -66,7 +66,7 @@ class Study:
     """For a table, the places in the pool of the rows at x."""
 
     @classmethod
-    def of(cls, data: Dataset, pool: Ints, seed: int, at: Points | None, values: int) -> "Study":
+    def of(cls, data: Dataset, pool: Ints, seed: int, at: Points | None, values: int) -> Study:
         if data.truth:
             if at:
                 x = points_at(at, data, "predict_at")

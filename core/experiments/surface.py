@@ -89,7 +89,7 @@ def surface(request: SurfaceRequest, data: Dataset) -> SurfaceResult:
         choices=choices,
         x=x.tolist(),
         y=y.tolist(),
-        loss=curves(loss.reshape(len(y), len(x))),
+        loss=curves(loss.reshape(request.resolution, -1)),
         solution=view.solution.tolist(),
         solution_loss=fits.train_error.item(),
         start=_listed(view.start),

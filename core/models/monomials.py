@@ -2,14 +2,13 @@
 
 import math
 from collections import Counter
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement
 from operator import attrgetter, countOf
 
 import numpy as np
 
 from core.arrays import Ints
-from core.lazy import lazy
 from core.models.inputs import Inputs
 
 
@@ -34,7 +33,7 @@ class Terms:
         self.recipe: Ints = np.array(rows, dtype=np.int64).reshape(-1, 3)
         """For each term: its parent (−1 for none), the factor's input, and the factor's node."""
 
-    @lazy
+    @cached_property
     def ladders(self) -> dict[int, Ints]:
         """For each curved input, rows of terms that differ only in its power, 0 to degree.
 
@@ -57,11 +56,11 @@ class Terms:
             for product in self.products
         ]
 
-    @lazy
+    @cached_property
     def plain_names(self) -> list[str]:
         return self.names([column.name for column in self.inputs])
 
-    @lazy
+    @cached_property
     def factors(self) -> Ints:
         """(intercept + terms, degree): the inputs that each term multiplies, padded with −1."""
         rows = [p + (-1,) * (self.degree - len(p)) for p in [(), *self.products]]

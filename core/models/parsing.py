@@ -76,7 +76,7 @@ def _tree(tokens: list[str]) -> ast.expr:
     source = " ".join(_SYMBOLS.get(token, f"_{place}") for place, token in enumerate(tokens))
     try:
         return ast.parse(source, mode="eval").body
-    except (SyntaxError, RecursionError, MemoryError):
+    except SyntaxError, RecursionError, MemoryError:
         raise _Mistake(
             "something is missing. Put a number or a name on both sides of each sign, "
             "as in 2*x + 1."

@@ -36,7 +36,7 @@ class Polynomial:
     """(sets, inputs, degree)"""
 
     @classmethod
-    def learn(cls, terms: Terms, x: Floats, center: bool, newton: bool = False) -> "Polynomial":
+    def learn(cls, terms: Terms, x: Floats, center: bool, newton: bool = False) -> Polynomial:
         x = np.ascontiguousarray(x)
         return cls(terms, *_learn(x, terms.degree, center, newton))
 
@@ -51,17 +51,17 @@ class Polynomial:
         x = np.ascontiguousarray(x)
         return _columns(x, self.origin, self.scale, self.nodes, self.terms.recipe)
 
-    def first(self) -> "Polynomial":
+    def first(self) -> Polynomial:
         """As learnt from the first set."""
         return Polynomial(self.terms, self.origin[:1], self.scale[:1], self.nodes[:1])
 
-    def about(self, centre: Floats | float) -> "Polynomial":
+    def about(self, centre: Floats | float) -> Polynomial:
         """The powers of x − centre, for one centre or one per set and input."""
         nodes = (centre - self.origin) * self.scale
         nodes = nodes[..., None].repeat(self.terms.degree, axis=-1)
         return Polynomial(self.terms, self.origin, self.scale, nodes)
 
-    def rewrite(self, coefficients: Reals, other: "Polynomial") -> Reals:
+    def rewrite(self, coefficients: Reals, other: Polynomial) -> Reals:
         """The same polynomials in `other`'s terms. Both are (sets, any, intercept + terms)."""
         sets, inputs, degree = self.nodes.shape
         result = np.empty((sets, coefficients.shape[1], self.width + 2), coefficients.dtype)

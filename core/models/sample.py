@@ -1,11 +1,11 @@
 """The training rows that a basis is learnt from, and what all its sizes need of them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.lazy import lazy
 from core.models.inputs import Inputs
 from core.models.scaling import Scaling
 
@@ -40,13 +40,13 @@ class Sample:
         high = np.take_along_axis(ordered, np.minimum(below + 1, last), axis=-1)
         return np.asarray(low + (place - below) * (high - low))
 
-    @lazy
+    @cached_property
     def _standardised(self) -> tuple[Scaling, Floats]:
         numeric = by_input(self.x, numeric_inputs(self.inputs))
         scaling = Scaling.standard(numeric)
         return scaling, scaling.apply(numeric)
 
-    @lazy
+    @cached_property
     def _distinct(self) -> tuple[Floats, Ints]:
         """Each input's distinct values in order, and the place of its last."""
         ordered = np.sort(self.z, axis=-1)

@@ -19,7 +19,7 @@ class Scaling:
     factor: Floats
 
     @classmethod
-    def standard(cls, columns: Floats, round_off: float = ROUND_OFF) -> "Scaling":
+    def standard(cls, columns: Floats, round_off: float = ROUND_OFF) -> Scaling:
         """To mean 0 and 1/n standard deviation 1, for C-order columns (sets, columns, rows)."""
         mean, sd = moments(columns)
         return cls(mean, reciprocal(spread(mean, sd, round_off)))

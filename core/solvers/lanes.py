@@ -7,7 +7,7 @@ compiler vectorises a long loop unasked, but spends most of a short one on getti
 import math
 import operator
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
@@ -21,7 +21,6 @@ from core.compiled import kernel
 LANES, WIDE = 8, 16
 """Few lanes give one answer soonest, and many give the most answers a second."""
 Lanes = Floats
-Numbers = TypeVar("Numbers", float, Lanes)
 
 # What numba asks of an intrinsic: its signature, and a function that writes its instructions.
 _Typed = tuple[Any, Callable[..., Any]]
@@ -150,7 +149,9 @@ total, product = _folding("fadd"), _folding("fmul")
 
 
 @kernel(inline=True)
-def clamp(value: Numbers, low: Numbers | float, high: Numbers | float) -> Numbers:
+def clamp[Numbers: (float, Lanes)](
+    value: Numbers, low: Numbers | float, high: Numbers | float
+) -> Numbers:
     """The nearest number from `low` to `high`. NaN stays."""
     raised = if_greater(low, value, low, value)
     clamped: Numbers = if_greater(raised, high, high, raised)

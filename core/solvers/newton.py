@@ -52,7 +52,7 @@ _LEAST_PROMISE = 1e-8
 _POLISHING = 3
 
 
-@kernel(once=True)
+@kernel()
 def newton(
     fit: Logistic,
     lasso: Lasso,

@@ -77,7 +77,7 @@ class _Runs:
     first_squares: Floats
     """‖r‖² when D and μ were last set afresh."""
 
-    def only(self, chosen: Bools) -> "_Runs":
+    def only(self, chosen: Bools) -> _Runs:
         return _Runs(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
 

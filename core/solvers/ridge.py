@@ -87,7 +87,7 @@ class Spectrum:
     """(sets, directions, columns)"""
 
     @classmethod
-    def of(cls, columns: Floats, l2: Floats) -> "Spectrum | None":
+    def of(cls, columns: Floats, l2: Floats) -> Spectrum | None:
         """None if it would not pay, or would lose the columns that are far below the largest."""
         if len(l2) < 3 or not columns.size:
             return None

@@ -1,14 +1,14 @@
 """The sigmoid and tanh by arithmetic alone, which unlike a call to exp can be vectorised."""
 
 from core.compiled import kernel
-from core.solvers.lanes import Numbers, clamp
+from core.solvers.lanes import Lanes, clamp
 
 CERTAIN = 40.0
 """A score beyond this counts as this."""
 
 
 @kernel(inline=True)
-def _fraction(u: Numbers) -> tuple[Numbers, Numbers]:
+def _fraction[Numbers: (float, Lanes)](u: Numbers) -> tuple[Numbers, Numbers]:
     """(p, q) with tanh u ≈ p/q for small u, from Lambert's continued fraction."""
     s = u * u
     fourth = s * s
@@ -26,7 +26,7 @@ def tanh(x: float) -> float:
 
 
 @kernel(inline=True)
-def chances(score: Numbers) -> tuple[Numbers, Numbers]:
+def chances[Numbers: (float, Lanes)](score: Numbers) -> tuple[Numbers, Numbers]:
     """(1 − p, p) for p = 1/(1 + e⁻ˢ). The smaller keeps its own digits, down to 4e-18.
 
     e²ᵘ = (1 + tanh u)/(1 − tanh u) gives the 16th root of the odds.

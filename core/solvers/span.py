@@ -47,7 +47,7 @@ class Span:
             new = self.ranks(old)
             self.mixing[sets, new, old] = 1 / lengths[sets, old]
             self.steps[sets, new] = staircase[sets, old] / lengths[sets, old, None]
-            self._changed = np.flatnonzero(~spared.all(axis=0)[self._kept])
+            self._changed = np.flatnonzero(~spared[:, self._kept].all(axis=0))
 
     def ranks(self, widths: Ints) -> Ints:
         """How many of the new columns stand for the first `width` old ones."""

@@ -34,7 +34,7 @@ class Cost:
     numbers: int = 0
     """About how many numbers its fits hold, for each target."""
 
-    def __add__(self, other: "Cost") -> "Cost":
+    def __add__(self, other: Cost) -> Cost:
         return Cost(
             self.reading + other.reading,
             self.solving + other.solving,

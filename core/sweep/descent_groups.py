@@ -6,7 +6,6 @@ Such runs share Python's overhead, their random numbers, and on one set their pa
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import TypeVar
 
 import numpy as np
 
@@ -21,8 +20,6 @@ from core.solvers.descent.problem import Problem
 from core.sweep.descent_fits import finite
 from core.sweep.design import Design
 from core.sweep.fits import PIECE, Stack
-
-Item = TypeVar("Item")
 
 # About how many numbers a group may return to in every epoch, and still find them in the cache.
 _CACHED = 2**15
@@ -110,7 +107,9 @@ def _restraints(model: Model) -> tuple[float, float, float]:
     return l1, l2, descent.dropout
 
 
-def _alike(items: Iterable[Item], kinds: Sequence[Hashable], most: int) -> Iterator[list[Item]]:
+def _alike[Item](
+    items: Iterable[Item], kinds: Sequence[Hashable], most: int
+) -> Iterator[list[Item]]:
     """The items in lists of one kind, each of at most `most` if that is 1 or more."""
     by_kind: dict[Hashable, list[Item]] = {}
     for item, kind in zip(items, kinds, strict=True):

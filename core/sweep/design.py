@@ -40,13 +40,13 @@ class Design:
     scaling: Scaling
 
     @classmethod
-    def learn(cls, model: Model, stack: Stack) -> "Design":
+    def learn(cls, model: Model, stack: Stack) -> Design:
         """The columns as the penalty sees them."""
         basis = learn_basis(model, stack)
         return cls.of(model, basis, *moments(basis.columns(stack.x)))
 
     @classmethod
-    def of(cls, model: Model, basis: Basis, mean: Floats, sd: Floats) -> "Design":
+    def of(cls, model: Model, basis: Basis, mean: Floats, sd: Floats) -> Design:
         """The same, from the mean and standard deviation of the columns on the training rows."""
         centred = model.kind == "polynomial" and model.center
         varying = spread(mean, sd, _CENTRED_ROUND_OFF if centred else ROUND_OFF)

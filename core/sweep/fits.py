@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from core.arrays import Floats, Ints, Reals
-from core.lazy import lazy
 from core.messages import Note
 from core.models.inputs import Inputs
 from core.models.objective import bounded, summed_errors
@@ -45,7 +45,7 @@ class Stack:
     task: Task
     source_rows: Ints | None = None
     """(sets, rows): where each row stands in the user's table, for messages."""
-    validation: "Stack | None" = None
+    validation: Stack | None = None
     """Rows on which descent may decide to stop. They are never test rows or held-out folds."""
     memo: dict[Hashable, Any] = field(default_factory=dict)
     """Factorisations of these rows, so that one request does not repeat them."""
@@ -53,7 +53,7 @@ class Stack:
     leads: bool = True
     """Whether it is a sweep's first stack, which does for all what is much the same in each."""
 
-    @lazy
+    @cached_property
     def sample(self) -> Sample:
         return Sample(self.inputs, self.x, self.source_rows)
 

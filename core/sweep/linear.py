@@ -2,11 +2,11 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.lazy import lazy
 from core.messages import Note, listing
 from core.models.scaling import reciprocal
 from core.solvers.least_squares import DEPENDENT, Factored, factor
@@ -45,7 +45,7 @@ class LinearFits(Fits):
     def __init__(self, data: Summarised, problems: Problems, leads: bool) -> None:
         self.data, self.problems, self._leads = data, problems, leads
 
-    @lazy
+    @cached_property
     def factored(self) -> Factored:
         tolerance = DEPENDENT
         if self.data.model.kind == "terms":
@@ -96,14 +96,14 @@ class LinearFits(Fits):
             inputs = data.model.kind in ("polynomial", "terms")
             if not (inputs and self._leads) or data.plain_width == 1:
                 return []
-            width = min(self.problems.widths.max(), data.plain_width)
+            width = min(int(self.problems.widths.max()), data.plain_width)
             if not 1 < width < data.summary.rows.min():
                 return []
             # What repeats in the data does so in every set, so the first stands for all.
             columns = shorten(data.columns[:1, :width].copy(), width)
             factored = factor(columns, columns[:, :0])
         else:
-            factored, width = self.factored, self.problems.widths.max()
+            factored, width = self.factored, int(self.problems.widths.max())
         pivots = factored.pivots[:, :width]
         if pivots.all():
             return []

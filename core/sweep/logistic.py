@@ -1,12 +1,12 @@
 """Exact logistic regression, on any basis and under any penalty."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from scipy.special import expit
 
 from core.arrays import Floats, Ints
-from core.lazy import lazy
 from core.messages import Note
 from core.progress import checkpoint
 from core.solvers.newton import SEPARABLE
@@ -48,7 +48,7 @@ class LogisticFits(LinearFits):
         tell_other_mixes(data, problems, stack, path)
         tell_neighbours(data, problems, stack, path)
 
-    @lazy
+    @cached_property
     def _columns(self) -> Floats:
         return self._scaled()
 

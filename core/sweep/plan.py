@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from core.data.dataset import Dataset
-from core.lazy import lazy
 from core.limits import LIMITS
 from core.messages import Refusal, counted, listing
 from core.models.bases import BASES
@@ -47,7 +47,7 @@ class Plan:
     """Its widths and costs, which one request asks for several times."""
 
     @classmethod
-    def single(cls, model: Model) -> "Plan":
+    def single(cls, model: Model) -> Plan:
         """A single fit is a sweep of one value."""
         return cls(model, "model", [model])
 
@@ -66,10 +66,10 @@ class Plan:
             return model
         return model.model_copy(update={"lam" if self.over == "lambda" else self.over: value})
 
-    def only(self, value: Any) -> "Plan":
+    def only(self, value: Any) -> Plan:
         return Plan(self.model, self.over, [value])
 
-    @lazy
+    @cached_property
     def extremes(self) -> list[Model]:
         """Every model of a list; otherwise the one at the largest value."""
         return list(self.values) if self.over == "model" else [self.at(max(self.values))]

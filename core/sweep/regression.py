@@ -1,12 +1,12 @@
 """Exact regression: least squares, ridge, the lasso and the elastic net, from one summary."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
 
 from core.arrays import Floats, Reals
-from core.lazy import lazy
 from core.models.objective import LARGEST_SCORE
 from core.models.polynomial import Polynomial
 from core.solvers.least_squares import factor
@@ -47,7 +47,7 @@ class RegressionFits(LinearFits):
         residuals -= data.targets[:, :, None]
         self.train_error = np.vecdot(residuals, residuals)
 
-    @lazy
+    @cached_property
     def _spectrum(self) -> Spectrum | None:
         columns, problems = self.data.columns, self.problems
         same_columns = (problems.widths == columns.shape[1]).all()

@@ -18,14 +18,14 @@ from core.sweep.pools import AllButOnePool, BlockPool, Pool, Pooled
 from core.sweep.run import stack_of, sweep
 from core.sweep.stacking import Stacking, together
 from core.sweep.starts import room_for_answers
-from core.threads import Result, results
+from core.threads import results
 
 _MANY_OMISSIONS = 100
 # The share of its usual time that a fit takes if it starts from an answer on nearly the same rows.
 _FROM_A_NEIGHBOUR = 0.45
 
 
-def sweep_sets(
+def sweep_sets[Result](
     plan: Plan,
     data: Dataset,
     sets: TrainingSets,

@@ -35,7 +35,7 @@ def room_for_answers(plan: Plan, data: Dataset, sets: TrainingSets) -> Neighbour
     """Where the first stack of folds or resamples leaves its answers, if others can use them."""
     if plan.over == "n" or (plan.over == "lambda" and len(plan.values) > _FEW_LAMBDAS):
         return None
-    close, rows = sets.lacking is not None, sets.sizes.min()
+    close, rows = sets.lacking is not None, int(sets.sizes.min())
     exact = [(model, width_of(model, data.inputs)) for model in plan.extremes if is_exact(model)]
     if data.task == "regression":
         # A lasso is soon found from 0, unless it has many terms. Then leave-one-out's guess pays.
@@ -74,8 +74,9 @@ def tell_neighbours(
     neighbours, widths = stack.neighbours, problems.widths
     if not (stack.leads and neighbours and _is_short(problems.lambdas)):
         return
-    nested, rows = widths.min() < widths.max(), data.summary.rows[0]
-    if not (neighbours.close or _helps(problems.penalised, nested, widths.max(), rows)):
+    width, rows = int(widths.max()), data.summary.rows[0]
+    nested = int(widths.min()) < width
+    if not (neighbours.close or _helps(problems.penalised, nested, width, rows)):
         return
     # Each set scales its columns in its own way, so the weights are passed on unscaled.
     scaling = data.design.scaling

@@ -1,11 +1,11 @@
 """The summaries that exact linear fits start from: of each set's rows, or from a pool."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats, Reals
-from core.lazy import lazy
 from core.models.basis import Basis
 from core.models.inputs import Inputs
 from core.models.polynomial import Polynomial
@@ -32,7 +32,7 @@ class Summarised:
     made: Floats | None = None
     """The basis at every row, if the rows are few and a logistic fit will need it again."""
 
-    @lazy
+    @cached_property
     def design(self) -> Design:
         mean, sd = self.summary.mean[:, : self.summary.width], self.summary.sd
         if self.penalised is None:
@@ -40,20 +40,20 @@ class Summarised:
         # A term that is 0 on every training row is kept: the smallest solution may use it.
         return Design(self.basis, Scaling(mean, reciprocal(sd) + (sd == 0)))
 
-    @lazy
+    @cached_property
     def columns(self) -> Floats:
         factor = self.design.scaling.factor[..., None] / self._root_of_rows
         return self.summary.vectors[:, : self.summary.width] * factor
 
-    @lazy
+    @cached_property
     def targets(self) -> Floats:
         return self.summary.vectors[:, self.summary.width :] / self._root_of_rows
 
-    @lazy
+    @cached_property
     def _root_of_rows(self) -> Floats:
         return np.sqrt(self.summary.rows)[:, None, None]
 
-    @lazy
+    @cached_property
     def reported(self) -> Design:
         """The design whose coefficients are the standardized ones."""
         if self.penalised is None:
@@ -137,7 +137,7 @@ def _needs_newton(model: Model, inputs: Inputs, rows: int) -> bool:
 
 def _from_pool(model: Model, stack: Pooled, penalised: bool) -> Summarised:
     sizes = stack.pool.sizes[stack.which]
-    newton = not penalised and _needs_newton(model, stack.inputs, sizes.min())
+    newton = not penalised and _needs_newton(model, stack.inputs, int(sizes.min()))
     shared, sums, summary = stack.pool.draw(model, newton, stack.which)
     learnt = (shared.origin, shared.scale, shared.nodes)
     basis = Polynomial(shared.terms, *(np.repeat(a, len(sizes), axis=0) for a in learnt))

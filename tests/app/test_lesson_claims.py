@@ -6,7 +6,6 @@ With FITSCOPE_LESSONS_DIR set, the lessons in that folder are checked too.
 import json
 import shutil
 import subprocess
-import sys
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -31,7 +30,7 @@ STEPS = {
 
 @cache
 def from_the_pages():
-    node = shutil.which("node", path=Path(sys.executable).parent) or shutil.which("node")
+    node = shutil.which("node")
     assert node, "The figures' requests come from their JavaScript, which needs Node."
     steps = [
         {

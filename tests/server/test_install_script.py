@@ -11,24 +11,25 @@ from tests.manual import ROOT
 # Like a real pip, this one names its interpreter by an absolute path.
 PYTHON = """#!/bin/sh
 [ "$1" = -m ] || exit "$TOO_OLD"
-rm -rf .venv && mkdir -p .venv/bin && ln -s /bin/sh .venv/bin/python
-echo "#!$PWD/.venv/bin/python" | tee .venv/bin/pip >.venv/bin/npm
-chmod +x .venv/bin/pip .venv/bin/npm
+rm -rf .venv && mkdir -p .venv/bin && ln -s /bin/true .venv/bin/python
+echo "#!$PWD/.venv/bin/python" >.venv/bin/pip && chmod +x .venv/bin/pip
 """
 
 
 @pytest.fixture
 def clone(tmp_path):
     shutil.copytree(ROOT / "scripts", tmp_path / "clone" / "scripts")
-    for name in ("pyproject.toml", "constraints.txt", "package.json"):
+    for name in (".python-version", "pyproject.toml", "constraints.txt", "package.json"):
         shutil.copy(ROOT / name, tmp_path / "clone")
     (tmp_path / "python").write_text(PYTHON)
     (tmp_path / "python").chmod(0o755)
+    (tmp_path / "npm").symlink_to("/bin/true")
     return tmp_path / "clone"
 
 
 def install(clone, *arguments, too_old=False):
     env = os.environ | {"PYTHON": str(clone.parent / "python"), "TOO_OLD": str(int(too_old))}
+    env["PATH"] = f"{clone.parent}{os.pathsep}{os.defpath}"
     command = [clone / "scripts" / "install", *arguments]
     return subprocess.run(command, env=env, capture_output=True, text=True)
 
@@ -52,7 +53,17 @@ def test_a_clone_that_was_moved_gets_an_environment_that_works(clone):
     subprocess.run([moved / ".venv" / "bin" / "pip"], check=True)
 
 
+def test_an_environment_of_an_old_python_is_made_again(clone):
+    assert installs(clone)
+    (clone / ".venv" / "bin" / "python").unlink()
+    (clone / ".venv" / "bin" / "python").symlink_to("/bin/false")
+    (clone / ".venv" / "bin" / "pip").write_text("#!/bin/sh")
+    (clone / ".python-version").write_text("3.99")
+    assert installs(clone)
+    subprocess.run([clone / ".venv" / "bin" / "python"], check=True)
+
+
 def test_an_old_python_is_named_and_leaves_nothing_in_the_way_of_a_newer_one(clone):
     done = install(clone, too_old=True)
-    assert (done.returncode, "Python 3.11 or newer" in done.stderr) == (1, True)
+    assert (done.returncode, "Python 3.14 or newer" in done.stderr) == (1, True)
     assert not (clone / ".venv").exists()

@@ -14,7 +14,7 @@ from app.launch.cores import usable_cores
     [(2, "max 100000", 2), (64, "max 100000", 4), (64, "150000 100000", 2), (8, "5000 100000", 1)],
 )
 def test_workers_suit_the_cores_and_the_quota(tmp_path, monkeypatch, cores, quota, workers):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(cores), raising=False)
+    monkeypatch.setattr(os, "process_cpu_count", lambda: cores)
     (tmp_path / "cpu.max").write_text(quota)
     assert usable_cores(tmp_path) == workers
 

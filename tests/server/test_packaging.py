@@ -70,12 +70,13 @@ def test_a_fresh_clone_then_the_wheel_and_the_git_url(tmp_path):
 class Replay:
     """The Dockerfile's instructions, with its folders moved into one of ours.
 
-    No image is made: the system's Python stands in for the base image's.
+    No image is made: the tests' own Python stands in for the base image's.
     """
 
     def __init__(self, root):
         self.root = root
-        self.env = os.environ | {"PATH": os.defpath, "HOME": str(root / "home")}
+        path = f"{Path(sys.executable).resolve().parent}{os.pathsep}{os.defpath}"
+        self.env = os.environ | {"PATH": path, "HOME": str(root / "home")}
         self.last = {}
         text = (ROOT / "Dockerfile").read_text().replace("\\\n", " ")
         text = re.sub(r"(?<![\w.])/(src|opt|data)\b", rf"{root}/\1", text)

@@ -35,7 +35,7 @@ class Body:
     """The rows, gathered column by column, and an account of every other line."""
 
     width: int
-    lines: "array[int]" = field(default_factory=lambda: array("q"))
+    lines: array[int] = field(default_factory=lambda: array("q"))
     """The line of each row."""
     padded: list[int] = field(default_factory=list)
     """The lines that ended early, and were filled up with missing cells."""

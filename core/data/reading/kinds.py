@@ -55,5 +55,5 @@ def identifies(column: Column, unnamed: bool) -> bool:
     distinct = len(np.unique(values))
     # These also name measurements, so the column must look like a count of the rows.
     if column.name.casefold() in ("index", "no", "obs", "row") and column.type == "number":
-        return distinct == len(values) and values.max() < values.min() + 2 * len(values)
+        return distinct == len(values) and bool(np.ptp(values) < 2 * len(values))
     return distinct == len(values) or (not unnamed and distinct > 2)

@@ -137,7 +137,7 @@ def plain_survey(column: str) -> Survey | None:
     cells = column.replace(",", ".").split(SEPARATOR)
     gappy = len(gaps) > 1 or 2 * SEPARATOR in f"\0{column}\0"
     try:
-        values = _finite(map(float, map(gaps.get, cells, cells) if gappy else cells))
+        values = _finite(map(float, map(gaps.get, cells, cells, strict=True) if gappy else cells))
     except ValueError:
         return None
     return replace(found, values=values)

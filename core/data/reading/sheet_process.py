@@ -168,7 +168,7 @@ def main() -> None:
             answer = convert(sys.stdin.buffer.read(), request, out)
         except Unreadable as error:
             answer = dict(zip(("refusal", "field"), error.args, strict=True))
-        except (CalamineError, zipfile.BadZipFile):
+        except CalamineError, zipfile.BadZipFile:
             message = (
                 "The file is not a workbook that can be opened: it may be damaged, too large, "
                 "locked with a password, or another kind of archive. Save the table as CSV UTF-8."

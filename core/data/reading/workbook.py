@@ -42,7 +42,7 @@ def read_sheet(data: bytes, name: str | None) -> Sheet:
             timeout=2 * LIMITS.seconds,
             check=True,
         ).stdout
-    except (subprocess.CalledProcessError, subprocess.TimeoutExpired):
+    except subprocess.CalledProcessError, subprocess.TimeoutExpired:
         raise Refusal(
             "The workbook is damaged, or too large once it is unpacked. Save the sheet that you "
             "need as CSV UTF-8.",

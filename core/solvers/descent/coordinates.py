@@ -23,12 +23,12 @@ class Coordinates:
     """(mean, A), where (columns − mean) A has the identity as its covariance."""
 
     @classmethod
-    def plain(cls, layout: Layout, varying: Bools) -> "Coordinates":
+    def plain(cls, layout: Layout, varying: Bools) -> Coordinates:
         return cls(
             layout, Layout(int(np.count_nonzero(varying)), layout.size, layout.relu), varying
         )
 
-    def whitened(self, columns: Floats, penalised: bool) -> "Coordinates":
+    def whitened(self, columns: Floats, penalised: bool) -> Coordinates:
         """Rotate to the principal components of columns (inputs, rows), and scale each to 1.
 
         With centred columns = U S Vᵀ, A = V √n / S. The columns of A are orthogonal, so the ridge

@@ -2,18 +2,20 @@
 
 from core.compiled import kernel
 from core.models.objective import WORST_LOG_LOSS
-from core.solvers.lanes import Numbers, clamp, if_greater
+from core.solvers.lanes import Lanes, clamp, if_greater
 from core.solvers.sigmoid import chances
 
 
 @kernel(inline=True)
-def residual_of(score: Numbers, y: Numbers, classes: bool) -> Numbers:
+def residual_of[Numbers: (float, Lanes)](score: Numbers, y: Numbers, classes: bool) -> Numbers:
     """ŷ − y for the loss ½ (ŷ − y)², and p − y for the loss −log P(y)."""
     return (chances(score)[1] if classes else score) - y
 
 
 @kernel(inline=True)
-def log_loss_parts(score: Numbers, y: Numbers, residual: Numbers) -> tuple[Numbers, Numbers]:
+def log_loss_parts[Numbers: (float, Lanes)](
+    score: Numbers, y: Numbers, residual: Numbers
+) -> tuple[Numbers, Numbers]:
     """(a, b) such that −log P(y) = a − log b.
 
     b is P(the likelier class), and a is |score| if that class is wrong. Since b ≥ ½, hundreds of

@@ -53,7 +53,8 @@ def test_links_lead_to_files(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    links = (f"({page.relative_to(ROOT).as_posix()})" for page in PAGES[1:])
+    assert [link for link in links if link not in readme] == []
 
 
 def test_the_files_that_are_named_exist():

@@ -77,7 +77,7 @@ class DescentFits(Fits):
             names,
             parameters[:, size],
             listed(units.coefficients, units.intercepts),
-            listed(units.standardized, np.zeros(values * size)),
+            lambda: listed(units.standardized, np.zeros(values * size)),
         )
 
     def notes(self) -> list[Note]:

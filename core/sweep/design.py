@@ -1,6 +1,7 @@
 """From inputs to the scaled columns that a linear model weighs, and from weights back to units."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -86,8 +87,8 @@ class Design:
             plain = polynomial[0].in_powers(unscaled)[0]
         else:
             plain = np.asarray(unscaled[0], np.float64)
-        standardized = np.asarray(beta, np.float64)
-        return Weights(self.basis.names(), plain[:, 0], plain[:, 1:], standardized, polynomial)
+        standardize = partial(np.asarray, beta, np.float64)
+        return Weights(self.basis.names(), plain[:, 0], plain[:, 1:], standardize, polynomial)
 
     def notes(self) -> list[Note]:
         if np.count_nonzero(self.scaling.factor) == self.scaling.factor.size:

@@ -1,7 +1,7 @@
 """What goes into a sweep's solvers, and what comes out, whatever the model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -67,10 +67,14 @@ class Weights:
     """(values,)"""
     coefficients: Floats
     """(values, terms), in the units of the data."""
-    standardized: Floats
-    """(values, terms), as the penalty sees them."""
+    standardize: Callable[[], Floats]
     polynomial: tuple[Polynomial, Reals] | None = None
     """For a polynomial, its basis and the weights on it, from which other forms can be written."""
+
+    @cached_property
+    def standardized(self) -> Floats:
+        """(values, terms), as the penalty sees them. That can take longer than the fit did."""
+        return self.standardize()
 
 
 class Fits(ABC):

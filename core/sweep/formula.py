@@ -67,7 +67,7 @@ class FormulaFits(Fits):
 
     def weights(self) -> Weights:
         t = self.parameters[0, :1]
-        return Weights([f"t{j}" for j in range(t.size)], np.zeros(1), t, t)
+        return Weights([f"t{j}" for j in range(t.size)], np.zeros(1), t, lambda: t)
 
     def notes(self) -> list[Note]:
         notes = []

@@ -33,7 +33,7 @@ class Joined(Fits):
             each[0].terms,
             self._join([one.intercepts for one in each], axis=0),
             self._join([one.coefficients for one in each], axis=0),
-            self._join([one.standardized for one in each], axis=0),
+            lambda: self._join([one.standardized for one in each], axis=0),
         )
 
     def notes(self) -> list[Note]:

@@ -144,10 +144,10 @@ class RegressionFits(LinearFits):
         for k, (parent, j, node) in enumerate(basis.terms.recipe.tolist()):
             columns[k] = columns[parent] * (u[j] - basis.nodes[0, j, node])
         columns = (columns[:-1] - scaling.mean.T) * scaling.factor.T
-        centres, lower = columns.mean(axis=1), self.factored.staircase[0, :, : basis.width]
-        beta, y = self.beta[0, 0, 0].astype(long), stack.y[0, 0]
+        lower = self.factored.staircase[0, :, : basis.width]
+        beta, y = self.beta[0, 0, 0].astype(long), stack.y[0, 0].astype(long)
         for _ in range(2):
             residuals = y - beta @ columns
-            slope = columns @ (residuals - residuals.mean()) / len(y)
+            slope = columns @ (residuals - residuals.sum() / len(y)) / len(y)
             beta += lapack.dpotrs(lower, slope.astype(np.float64), lower=True)[0]
-        return np.array([y.astype(long).mean() - beta @ centres]), beta[None]
+        return np.array([y.sum() - beta @ columns.sum(axis=1)]) / len(y), beta[None]

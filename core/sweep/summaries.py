@@ -1,7 +1,7 @@
 """The summaries that exact linear fits start from: of each set's rows, or from a pool."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -74,11 +74,12 @@ class Summarised:
         weights = self.design.weights(intercepts, beta)
         if not (self.penalised and weights.polynomial):
             return weights
-        basis, plain = weights.polynomial
-        seen = basis.rewrite(plain, self.penalised.first())[0, :, 1:].astype(np.float64)
-        return replace(
-            weights, standardized=seen * reciprocal(self.reported.scaling.factor[0]) + 0.0
-        )
+        return replace(weights, standardize=partial(self._standardized, *weights.polynomial))
+
+    def _standardized(self, basis: Polynomial, weights: Reals) -> Floats:
+        assert self.penalised
+        seen = basis.rewrite(weights, self.penalised.first())[0, :, 1:].astype(np.float64)
+        return seen * reciprocal(self.reported.scaling.factor[0]) + 0.0
 
     def metric(self) -> Floats:
         """M, such that βM holds the standardized coefficients of weights β on `design`."""

@@ -125,7 +125,7 @@ def _mixed_products(columns: Columns, which: Ints, into: Floats) -> None:
         _sparse_dots(columns.sparse, which, columns.full[terms[k]], found)
         for m in range(len(which)):
             into[max(place, m), min(place, m)] = found[m]
-    # That left the pairs of full columns wrong.
+    # Last, since the loop above also writes where two full columns meet.
     for k, place in enumerate(places):
         for m in range(k + 1):
             into[place, places[m]] = among[k, m]

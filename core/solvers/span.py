@@ -9,15 +9,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints
-from core.compiled import kernel
+from core.arrays import Floats, Ints
 from core.solvers.least_squares import Factored
+from core.solvers.rank import stand_clear
 from core.solvers.triangular import back_substitute
-from core.solvers.vectors import dot
 
 # Columns combine into orthonormal ones without much cancellation if their weights stay below this.
 _STEADY = 1e4
-# So do the new columns, if theirs stay below this. Newton's method squares it.
+# About the condition number that spared inputs may have. A Newton step solves with its square.
 _CLEAR = 1e3
 # Fewer inputs are soon made orthonormal, and are too few to be read as sparse.
 _MANY_INPUTS = 25
@@ -33,7 +32,10 @@ class Span:
         """The first `inputs` columns are the inputs themselves."""
         staircase, pivots = factored.staircase, factored.pivots
         self._factored, lengths = factored, np.sqrt(np.vecdot(staircase, staircase))
-        spared = _spared(staircase, pivots, lengths, inputs) if inputs >= _MANY_INPUTS else None
+        spared = None
+        if inputs >= _MANY_INPUTS:
+            spared = stand_clear(staircase, pivots, _CLEAR)
+            spared[:, inputs:] = False
         self._kept, self.steps, self.mixing = factored.orthonormal(spared)
         self.size = self.mixing.shape[1]
         self.repeats = bool(lengths[~pivots].any())
@@ -69,23 +71,3 @@ class Span:
         pivots = self._factored.pivots.compress(self._kept, axis=1)
         sums = beta @ self._factored.staircase
         return back_substitute(self.steps, pivots, sums, np.array([self.size]))[:, :, 0]
-
-
-@kernel("b1[:, ::1](f8[:, :, ::1], b1[:, ::1], f8[:, ::1], i8)")
-def _spared(staircase: Floats, pivots: Bools, lengths: Floats, inputs: int) -> Bools:
-    """Which inputs stay as they are. Each is judged by the columns before it alone.
-
-    With R the new columns' triangle, Rᵀz = ±1 is solved with each sign chosen to make z grow. That
-    estimates the weights that would make them orthonormal, at far less cost than finding those.
-    """
-    spared, z = np.zeros(pivots.shape, np.bool_), np.empty(staircase.shape[2])
-    for s in range(len(pivots)):
-        rank = 0
-        for j in range(min(inputs, pivots.shape[1])):
-            if pivots[s, j]:
-                known = dot(z[:rank], staircase[s, j])
-                grown = -(known + np.copysign(lengths[s, j], known)) / staircase[s, j, rank]
-                spared[s, j] = abs(grown) < _CLEAR
-                z[rank] = grown if spared[s, j] else 1.0
-                rank += 1
-    return spared

@@ -8,14 +8,16 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.messages import Note, listing
-from core.models.scaling import reciprocal
-from core.solvers.least_squares import DEPENDENT, Factored, factor
+from core.solvers.least_squares import Factored, factor
 from core.solvers.newton import UNSOLVED
 from core.solvers.shortening import shorten
+from core.solvers.triangular import back_substitute
 from core.sweep.fits import Fits, Weights
 from core.sweep.summaries import Summarised
 
 _NAMED_DEPENDENCIES = 5
+# A fit is spoilt by an error of this share of its size.
+_SPOILT = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,13 +49,7 @@ class LinearFits(Fits):
 
     @cached_property
     def factored(self) -> Factored:
-        tolerance = DEPENDENT
-        if self.data.model.kind == "terms":
-            # Typed powers of a far-off x are nearly dependent, so only true round-off may count.
-            scaling = self.data.design.scaling
-            offset = np.abs(scaling.mean) * reciprocal(self.data.summary.sd) * (scaling.factor > 0)
-            tolerance = min(DEPENDENT, 1e-14 * (1 + offset.max()))
-        return factor(self.data.columns, self.data.targets, tolerance)
+        return self.data.factors.of()
 
     @abstractmethod
     def gradient(self) -> Floats:
@@ -61,7 +57,17 @@ class LinearFits(Fits):
 
     def least_squares(self, factored: Factored, widths: Ints) -> Floats:
         """Of many equally good solutions, the one with the smallest standardized coefficients."""
-        return factored.solve(widths, self.data.metric if self.data.penalised else None)
+        data = self.data
+        if not data.penalised:
+            return factored.solve(widths)
+        smallest = factored.solve(widths, data.metric)
+        if data.model.standardize or factored.pivots.all():
+            return smallest
+        # In very uneven units, the way there can be so long that its round-off spoils the fit.
+        first = back_substitute(factored.staircase, factored.pivots, factored.targets, widths)
+        fitted, moved = (beta @ data.columns[:, None] for beta in (first, smallest - first))
+        spoilt = np.vecdot(moved, moved) > _SPOILT**2 * np.vecdot(fitted, fitted)
+        return np.where(spoilt[..., None], first, smallest)
 
     def predict(self, x: Floats) -> Floats:
         sets, targets, values, width = self.beta.shape
@@ -80,13 +86,26 @@ class LinearFits(Fits):
         notes = []
         if self.problems.penalised or not self.factored.pivots.all():
             notes = self.data.reported.notes() + self._dependence() + self._ties()
-        if self.status is not None and np.count_nonzero(self.status == UNSOLVED):
+        unsolved = self.status is not None and np.count_nonzero(self.status == UNSOLVED)
+        if unsolved or self._cancels():
+            remedy = "Raise λ" if self.data.model.standardize else "Turn on standardize, raise λ"
             message = (
                 "A fit did not meet its optimality conditions, because its terms are too alike "
-                "for the precision of a float. Raise λ or use fewer terms."
+                f"for the precision of a float. {remedy} or use fewer terms."
             )
             notes.append(Note(code="not_converged", message=message))
         return notes
+
+    def _cancels(self) -> bool:
+        """Whether round-off spoils a sum of terms whose units are too large for λ to hold them."""
+        data = self.data
+        if data.model.standardize or not self.problems.penalised:
+            return False
+        means = np.abs(data.design.scaling.mean)
+        sizes = (data.summary.sd + means) * data.design.scaling.factor
+        round_off = np.finfo(float).eps * np.vecdot(np.abs(self.beta), sizes[:, None, None])
+        spread = np.linalg.norm(data.targets, axis=2, keepdims=True)
+        return bool((round_off > _SPOILT * spread).any())
 
     def _dependence(self) -> list[Note]:
         """Which columns repeat others, and whether that leaves the answer open."""

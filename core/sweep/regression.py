@@ -9,7 +9,6 @@ from scipy.linalg import lapack
 from core.arrays import Floats, Reals
 from core.models.objective import LARGEST_SCORE
 from core.models.polynomial import Polynomial
-from core.solvers.least_squares import factor
 from core.solvers.path import solve_path, trace_events
 from core.solvers.ridge import Spectrum, nested_gain, ridge, widest
 from core.solvers.shortening import shorten
@@ -87,7 +86,7 @@ class RegressionFits(LinearFits):
         if self.problems.penalised:
             beta = self._ridge(units)
         else:
-            beta = self.least_squares(factor(columns, units), widths)
+            beta = self.least_squares(self.data.factors.of(units), widths)
         if length * widths.sum() > 4 * width**2:
             probes = shorten(probes, width)
         gain = np.empty((sets, len(widths)))

@@ -27,6 +27,9 @@ from core.sweep.summaries import summarised
 
 def sweep(plan: Plan, stack: Stack | Pooled) -> Fits:
     model, values = plan.model, plan.values
+    if groups := _groups_by_rank(plan, stack):
+        plans = (Plan(model, "size", [values[k] for k in group]) for group in groups)
+        return Joined([sweep(one, stack) for one in plans], np.argsort(np.concatenate(groups)))
     if plan.shares_columns:
         lambdas = np.array(values if plan.over == "lambda" else [model.lam] * len(values), float)
         return _exact(plan.extremes[0], stack, np.array(plan.widths(stack.inputs)), lambdas)
@@ -41,6 +44,16 @@ def sweep(plan: Plan, stack: Stack | Pooled) -> Fits:
             rows = _rows(stack, slice(value)) if plan.over == "n" else stack
             fits.append(_fit(plan.at(value), rows))
     return fits[0] if len(fits) == 1 else Joined(fits)
+
+
+def _groups_by_rank(plan: Plan, stack: Stack | Pooled) -> list[Ints]:
+    """The places of sizes that need a factorisation each, and then of the rest. Usually none."""
+    if not (plan.over == "size" and plan.shares_columns) or plan.model.lam or len(plan.values) < 2:
+        return []
+    sound = summarised(plan.extremes[0], stack, penalised=False).factors.sound
+    widths = np.array(plan.widths(stack.inputs))
+    order, apart = np.argsort(-widths), np.count_nonzero(widths > sound)
+    return [g for g in np.split(order, range(1, apart + 1)) if len(g)] if apart else []
 
 
 def is_one_solve(plan: Plan) -> bool:

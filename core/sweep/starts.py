@@ -25,7 +25,7 @@ from core.sweep.summaries import BROAD, Summarised
 _FEW_LAMBDAS = 3
 # Sets that differ in more than a row have nearly the same answer only with this many rows a term.
 _ROWS_TO_AGREE = 30
-# Fewer terms on the same rows are the better start, unless this many weights must change sign.
+# Fewer terms on the same rows are the better start, unless this many must enter, leave or flip.
 _MANY_CHANGES = {"regression": 8, "classification": 24}
 # A long table is first fitted on every so-manyth row, if that leaves enough rows for each term.
 _THINNING, _ROWS_PER_TERM, _FEWEST_ROWS = 16, 20, 500

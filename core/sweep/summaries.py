@@ -11,6 +11,8 @@ from core.models.inputs import Inputs
 from core.models.polynomial import Polynomial
 from core.models.scaling import Scaling, reciprocal
 from core.settings.model import Model
+from core.solvers.least_squares import DEPENDENT
+from core.solvers.rank import Factors
 from core.solvers.summary import Summary, summarise
 from core.sweep.design import Design, learn_basis, width_of
 from core.sweep.fits import PIECE, Stack, Weights
@@ -52,6 +54,18 @@ class Summarised:
     @cached_property
     def _root_of_rows(self) -> Floats:
         return np.sqrt(self.summary.rows)[:, None, None]
+
+    @cached_property
+    def factors(self) -> Factors:
+        # Newton's basis is exactly 0 where it repeats, and accurate where an SVD would not be.
+        tolerance, least = DEPENDENT, 0 if self.model.kind == "polynomial" else DEPENDENT
+        if self.model.kind == "terms":
+            # Typed powers of a far-off x are nearly dependent, so only true round-off may count.
+            scaling = self.design.scaling
+            offset = np.abs(scaling.mean) * reciprocal(self.summary.sd) * (scaling.factor > 0)
+            tolerance = min(DEPENDENT, 1e-14 * (1 + offset.max()))
+            least = tolerance / 10
+        return Factors(self.columns, self.targets, tolerance, least)
 
     @cached_property
     def reported(self) -> Design:

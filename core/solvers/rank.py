@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import svd
 
-from core.arrays import Bools, Floats
+from core.arrays import Bools, Floats, Ints
 from core.compiled import kernel
 from core.progress import checkpoint, claim
 from core.solvers.least_squares import Factored, factor
@@ -18,7 +18,8 @@ from core.solvers.vectors import dot
 
 # A direction this many times the tolerance is a true one.
 _MARGIN = 100
-_SVD_SECONDS = 8e-10
+# For each multiplication of an SVD, and the least time that is worth announcing.
+_SVD_SECONDS, _NOTICEABLE = 8e-10, 0.05
 
 
 @kernel("b1[:, ::1](f8[:, :, ::1], b1[:, ::1], f8)")
@@ -65,29 +66,27 @@ class Factors:
         """With the stack's own targets, or `others`."""
         columns, targets = self._columns, self._targets if others is None else others
         found = self._in_order if others is None else factor(columns, others, self._tolerance)
-        if not self._directions:
-            return found
-        found = deepcopy(found)
-        for s, directions in self._directions.items():
-            rotated = columns[s : s + 1] @ directions.T, targets[s : s + 1] @ directions.T
+        if self._doubts.any():
+            sets, directions = self._directions
             # No false direction is left, so less of each column need be taken for round-off.
-            sure, rank = factor(*rotated, 1e-3 * self._least), len(directions)
-            found.staircase[s], found.targets[s], found.pivots[s] = 0, 0, sure.pivots
-            found.staircase[s, :, :rank], found.targets[s, :, :rank] = sure.staircase, sure.targets
+            rotated = columns[sets] @ directions.mT, targets[sets] @ directions.mT
+            found, sure = deepcopy(found), factor(*rotated, 1e-3 * self._least)
+            found.pivots[sets], count = sure.pivots, directions.shape[1]
+            for whole, part in ((found.staircase, sure.staircase), (found.targets, sure.targets)):
+                whole[sets, :, :count], whole[sets, :, count:] = part, 0
         return found
 
     @cached_property
-    def _directions(self) -> dict[int, Floats]:
-        """Orthonormal vectors that span the columns, for each set whose steps may not."""
-        found, in_order, (_, width, rows) = {}, self._in_order, self._columns.shape
-        for s in self._doubts.any(axis=1).nonzero()[0].tolist():
-            seconds = width * rows * min(width, rows) * _SVD_SECONDS
+    def _directions(self) -> tuple[Ints, Floats]:
+        """The sets that may have false steps, and orthonormal vectors that span their columns."""
+        sets, (_, width, rows) = np.flatnonzero(self._doubts.any(axis=1)), self._columns.shape
+        if (seconds := len(sets) * width * rows * min(width, rows) * _SVD_SECONDS) > _NOTICEABLE:
             claim(seconds, "Many terms repeat others. Use fewer, or add a penalty.", "model")
-            checkpoint()
-            steps = _of_length_one(in_order.staircase[s, :, : in_order.pivots[s].sum()])
-            if np.linalg.svdvals(steps)[-1] < _MARGIN * self._tolerance:
-                found[s] = _spanning(_of_length_one(self._columns[s]), self._least)
-        return found
+        checkpoint()
+        sizes = np.linalg.svdvals(_of_length_one(self._in_order.staircase[sets]))
+        firm = np.count_nonzero(sizes > _MARGIN * self._tolerance, axis=1)
+        sets = sets[firm < self._in_order.pivots[sets].sum(axis=1)]
+        return sets, _spanning(_of_length_one(self._columns[sets]), self._least)
 
 
 def _spanning(columns: Floats, least: float) -> Floats:
@@ -96,9 +95,9 @@ def _spanning(columns: Floats, least: float) -> Floats:
     except np.linalg.LinAlgError:
         # So many singular values near 0 defeat the quick method about once in ten thousand.
         _, sizes, directions = svd(columns, False, lapack_driver="gesvd")
-    return np.asarray(directions[sizes > least])
+    return np.asarray(directions * (sizes > least)[..., None])
 
 
 def _of_length_one(columns: Floats) -> Floats:
-    lengths = np.linalg.norm(columns, axis=1, keepdims=True)
+    lengths = np.linalg.norm(columns, axis=2, keepdims=True)
     return np.asarray(columns / (lengths + (lengths == 0)))

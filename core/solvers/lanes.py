@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, cast
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
@@ -20,6 +20,8 @@ from core.compiled import kernel
 
 LANES, WIDE = 8, 16
 """Few lanes give one answer soonest, and many give the most answers a second."""
+TILE = WIDE if binding.get_host_cpu_features().get("avx512f") else LANES
+"""The most lanes of which four sums, and what is added to them, fit in the registers."""
 Lanes = Floats
 
 # What numba asks of an intrinsic: its signature, and a function that writes its instructions.
@@ -138,7 +140,7 @@ for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truedi
     _define(getattr(operator, _name), _instruction)
     _define(getattr(operator, f"i{_name}"), _instruction)
 
-load, load_wide = _loading(LANES), _loading(WIDE)
+load, load_wide, load_tile = _loading(LANES), _loading(WIDE), _loading(TILE)
 """The numbers of a C-order array that begin at an index. Bounds are not checked."""
 store: Callable[[Floats, tuple[int, ...], Lanes | float], None] = intrinsic(_store)
 prefetch: Callable[[Floats, tuple[int, ...]], None] = intrinsic(_prefetch)

@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Floats
 from core.compiled import kernel
 from core.progress import checkpoint
-from core.solvers.lanes import LANES, WIDE, aligned_zeros, load_wide, padded, store
+from core.solvers.lanes import LANES, TILE, WIDE, aligned_zeros, load_tile, padded, store
 from core.solvers.shortening import from_inner_products
 from core.solvers.summary import Summary
 
@@ -64,17 +64,17 @@ def _add_rows(
                 block[i, j] = (x[start + i, j] - centre[j]) * factor[j]
             block[i, width], block[i, width + 1] = y[start + i] - centre[width], 1.0
         # Four rows of products at a time stay in the registers, which is quicker than BLAS here.
-        for k in range(0, width + 2, WIDE):
+        for k in range(0, width + 2, TILE):
             for j in range(k, width + 2, 4):
-                a = b = c = d = 0.0 * load_wide(products, (j, k))
+                a = b = c = d = 0.0 * load_tile(products, (j, k))
                 for i in range(count):
-                    row = load_wide(block, (i, k))
+                    row = load_tile(block, (i, k))
                     a, b = a + block[i, j] * row, b + block[i, j + 1] * row
                     c, d = c + block[i, j + 2] * row, d + block[i, j + 3] * row
-                store(products, (j, k), a + load_wide(products, (j, k)))
-                store(products, (j + 1, k), b + load_wide(products, (j + 1, k)))
-                store(products, (j + 2, k), c + load_wide(products, (j + 2, k)))
-                store(products, (j + 3, k), d + load_wide(products, (j + 3, k)))
+                store(products, (j, k), a + load_tile(products, (j, k)))
+                store(products, (j + 1, k), b + load_tile(products, (j + 1, k)))
+                store(products, (j + 2, k), c + load_tile(products, (j + 2, k)))
+                store(products, (j + 3, k), d + load_tile(products, (j + 3, k)))
 
 
 @kernel("f8[:, ::1](i8, f8[:, ::1], f8[::1], f8[::1], f8[::1])")

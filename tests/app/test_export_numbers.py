@@ -1,5 +1,9 @@
 """Exported scripts are run, and must give the API's numbers."""
 
+import json
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -195,3 +199,25 @@ def test_biasvar_on_many_rows_agrees_within_monte_carlo_error(client):
 )
 def test_paths_and_their_events(client, request_):
     agree(client, "regularization-path", **request_)
+
+
+def test_a_logistic_script_ends_where_round_off_hides_the_way_down(client):
+    scripts = []
+    for seed in range(25):
+        rng = np.random.default_rng(seed)
+        x = np.c_[rng.integers(1970, 1983, 60), rng.lognormal(0, 1.2, 60)]
+        y = (np.sin(x[:, 0]) + rng.normal(size=60) > 0) * 1.0
+        model = {"kind": "terms", "terms": [f"x{j}^{k}" for j in (1, 2) for k in range(1, 11)]}
+        data = inline(x, y) | {"task": "classification"}
+        scripts.append(exported(client, "fit", {"data": data, "model": model}))
+    # In a process of its own, so that an endless loop fails the test and does not hang it.
+    done = subprocess.run(
+        [sys.executable], input="\n".join(scripts).encode(), capture_output=True, timeout=60
+    )
+    losses = [
+        json.loads(line)["metrics"]["train"]["log_loss"]
+        for line in done.stdout.splitlines()
+        if line.startswith(b"{")
+    ]
+    assert len(losses) == 25
+    assert max(losses) < np.log(2)

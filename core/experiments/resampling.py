@@ -58,7 +58,10 @@ def on_fresh_sets(
     def fit(stack_x: Floats, mean: Floats, y: Floats, leads: bool) -> Predictions:
         first = linear and (leads or not truth.fixed_x)
         targets = np.concatenate([mean, y], axis=1) if first else y
-        fits = sweep(plan, Stack(stack_x, targets, data.inputs, data.task, leads=leads))
+        share = y.size / (rows * count)
+        fits = sweep(
+            plan, Stack(stack_x, targets, data.inputs, data.task, leads=leads, share=share)
+        )
         if condense and (condensed := fits.condensed(x[None], f)):
             predicted, aim = bounded(condensed[0]), condensed[1]
         else:

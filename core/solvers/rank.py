@@ -1,4 +1,4 @@
-"""Whether a factorisation in the columns' own order has their rank right, and one that has.
+"""The true rank of columns that are factored in their own order.
 
 A column that is barely independent magnifies the round-off in all that follow, which may then pass
 for new directions. Least squares would fit the noise with those, by weights of 10¹¹ and more.
@@ -20,14 +20,19 @@ from core.solvers.vectors import dot
 _MARGIN = 100
 # For each multiplication of an SVD, and the least time that is worth announcing.
 _SVD_SECONDS, _NOTICEABLE = 8e-10, 0.05
+REMEDY = "Many of the terms repeat others on these rows. Use fewer, or add a penalty."
+
+
+def svd_seconds(width: int, rows: int) -> float:
+    return width * rows * min(width, rows) * _SVD_SECONDS
 
 
 @kernel("b1[:, ::1](f8[:, :, ::1], b1[:, ::1], f8)")
 def stand_clear(staircase: Floats, pivots: Bools, limit: float) -> Bools:
     """Which pivots the columns before them make orthonormal with weights below `limit`.
 
-    All count as having length 1, and one that fails as having been made orthonormal. The weights
-    are estimated by solving Rᵀz = ±1, with each sign chosen to make z grow.
+    Each column is scaled to length 1. A pivot that fails is treated from then on as orthonormal.
+    The weights are estimated by solving Rᵀz = ±1, with each sign chosen to make z grow.
     """
     clear, z = np.zeros(pivots.shape, np.bool_), np.empty(staircase.shape[2])
     for s in range(len(pivots)):
@@ -68,7 +73,8 @@ class Factors:
         found = self._in_order if others is None else factor(columns, others, self._tolerance)
         if self._doubts.any():
             sets, directions = self._directions
-            # No false direction is left, so less of each column need be taken for round-off.
+            # Only true directions are left, so next to nothing need be dropped as round-off. The
+            # number of pivots is then right, but only all the columns together span them firmly.
             rotated = columns[sets] @ directions.mT, targets[sets] @ directions.mT
             found, sure = deepcopy(found), factor(*rotated, 1e-3 * self._least)
             found.pivots[sets], count = sure.pivots, directions.shape[1]
@@ -80,8 +86,8 @@ class Factors:
     def _directions(self) -> tuple[Ints, Floats]:
         """The sets that may have false steps, and orthonormal vectors that span their columns."""
         sets, (_, width, rows) = np.flatnonzero(self._doubts.any(axis=1)), self._columns.shape
-        if (seconds := len(sets) * width * rows * min(width, rows) * _SVD_SECONDS) > _NOTICEABLE:
-            claim(seconds, "Many terms repeat others. Use fewer, or add a penalty.", "model")
+        if (seconds := len(sets) * svd_seconds(width, rows)) > _NOTICEABLE:
+            claim(seconds, REMEDY, "model")
         checkpoint()
         sizes = np.linalg.svdvals(_of_length_one(self._in_order.staircase[sets]))
         firm = np.count_nonzero(sizes > _MARGIN * self._tolerance, axis=1)

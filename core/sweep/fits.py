@@ -52,6 +52,8 @@ class Stack:
     neighbours: Neighbours | None = None
     leads: bool = True
     """Whether it is a sweep's first stack, which does for all what is much the same in each."""
+    share: float = 1.0
+    """Of all the sets that the sweep fits."""
 
     @cached_property
     def sample(self) -> Sample:

@@ -5,13 +5,16 @@ Shortcuts live here and below, and each gives what a plain loop of single fits w
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
-from core.progress import checkpoint, part
+from core.progress import checkpoint, claim, part
 from core.settings.model import Model
+from core.solvers.rank import REMEDY, svd_seconds
+from core.sweep.cost import cost_of
 from core.sweep.descent import VARIANT_AXES, fit_descent
 from core.sweep.design import width_of
 from core.sweep.fits import Fits, Stack
@@ -24,12 +27,15 @@ from core.sweep.pools import Pooled
 from core.sweep.regression import RegressionFits
 from core.sweep.summaries import summarised
 
+# Seconds of Python for each separate fit of a stack.
+_OVERHEAD = 3e-4
+
 
 def sweep(plan: Plan, stack: Stack | Pooled) -> Fits:
     model, values = plan.model, plan.values
     if groups := _groups_by_rank(plan, stack):
-        plans = (Plan(model, "size", [values[k] for k in group]) for group in groups)
-        return Joined([sweep(one, stack) for one in plans], np.argsort(np.concatenate(groups)))
+        assert isinstance(stack, Stack)
+        return _fit_apart(plan, stack, groups)
     if plan.shares_columns:
         lambdas = np.array(values if plan.over == "lambda" else [model.lam] * len(values), float)
         return _exact(plan.extremes[0], stack, np.array(plan.widths(stack.inputs)), lambdas)
@@ -54,6 +60,25 @@ def _groups_by_rank(plan: Plan, stack: Stack | Pooled) -> list[Ints]:
     widths = np.array(plan.widths(stack.inputs))
     order, apart = np.argsort(-widths), np.count_nonzero(widths > sound)
     return [g for g in np.split(order, range(1, apart + 1)) if len(g)] if apart else []
+
+
+def _fit_apart(plan: Plan, stack: Stack, groups: list[Ints]) -> Fits:
+    """The estimate counted one factorisation, so the first stack announces the rest for all."""
+    plans = [Plan(plan.model, "size", [plan.values[k] for k in group]) for group in groups]
+    (sets, _, rows), seconds = stack.y.shape, [0.0]
+    for one in plans:
+        width = one.most_parameters(stack.inputs)
+        each = cost_of(one, stack.inputs, stack.task, rows).seconds()
+        seconds.append(sets * (each + svd_seconds(width, min(width, rows))) + _OVERHEAD)
+    marks = np.cumsum(seconds)
+    if stack.leads:
+        claim(marks[-1] / stack.share, REMEDY, "sweep")
+    fits = []
+    for one, (start, end) in zip(plans, pairwise(marks / marks[-1]), strict=True):
+        with part(start, end):
+            checkpoint(0)
+            fits.append(sweep(one, stack))
+    return Joined(fits, np.argsort(np.concatenate(groups)))
 
 
 def is_one_solve(plan: Plan) -> bool:

@@ -45,7 +45,10 @@ def sweep_sets[Result](
             fits = sweep(plan, Pooled(pool, chosen, data.inputs, data.task, neighbours, leads))
         else:
             stack = stack_of(data, sets.rows(chosen))
-            fits = sweep(plan, replace(stack, neighbours=neighbours, leads=leads))
+            fits = sweep(
+                plan,
+                replace(stack, neighbours=neighbours, leads=leads, share=len(chosen) / len(which)),
+            )
         return chosen, reduce(chosen, fits)
 
     stacks, at_once = _stacks(plan, data, sets, which, pool)

@@ -5,6 +5,8 @@ others' sum of squares by e²/(1 − h). That needs the columns to span the same
 so it does not hold with a penalty, whose scaling is learnt again, or with knots or components.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.arrays import Floats, Ints
@@ -34,7 +36,10 @@ def leave_one_out(plan: Plan, data: Dataset, rows: Ints) -> tuple[Floats, Floats
     stack = stack_of(data, rows)
     fits = sweep(plan, stack)
     assert isinstance(fits, RegressionFits)
-    kept, _, inverse = fits.factored.orthonormal()
+    kept, units, inverse = fits.factored.orthonormal()
+    if plan.extremes[0].kind == "terms" and not kept.all():
+        # The first independent terms may be barely so, where all together are far from it.
+        inverse = replace(fits.factored, targets=units).solve(fits.problems.widths)[:, :, 0]
     within = (np.flatnonzero(kept) < fits.problems.widths[:, None]).astype(np.float64)
     n = len(rows)
     train, held = np.empty((2, n, len(plan.values)))

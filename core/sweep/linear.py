@@ -18,6 +18,8 @@ from core.sweep.summaries import Summarised
 _NAMED_DEPENDENCIES = 5
 # A fit is spoilt by an error of this share of its size.
 _SPOILT = 1e-6
+# Typed powers of a far-off x are always rough. They get a note if round-off could reach this share.
+_ROUGH = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,7 @@ class LinearFits(Fits):
         smallest = factored.solve(widths, data.metric)
         if data.model.standardize or factored.pivots.all():
             return smallest
-        # In very uneven units, the way there can be so long that its round-off spoils the fit.
+        # In very uneven units, round-off in the step to the smallest weights can spoil the fit.
         first = back_substitute(factored.staircase, factored.pivots, factored.targets, widths)
         fitted, moved = (beta @ data.columns[:, None] for beta in (first, smallest - first))
         spoilt = np.vecdot(moved, moved) > _SPOILT**2 * np.vecdot(fitted, fitted)
@@ -88,24 +90,32 @@ class LinearFits(Fits):
             notes = self.data.reported.notes() + self._dependence() + self._ties()
         unsolved = self.status is not None and np.count_nonzero(self.status == UNSOLVED)
         if unsolved or self._cancels():
-            remedy = "Raise λ" if self.data.model.standardize else "Turn on standardize, raise λ"
             message = (
                 "A fit did not meet its optimality conditions, because its terms are too alike "
-                f"for the precision of a float. {remedy} or use fewer terms."
+                f"for the precision of a float. {self._remedy()} or use fewer terms."
             )
             notes.append(Note(code="not_converged", message=message))
         return notes
 
+    def _remedy(self) -> str:
+        if self.data.model.kind == "terms" and not self.problems.penalised:
+            return "Centre x, as in (x-2000)^6, add a penalty"
+        return "Raise λ" if self.data.model.standardize else "Turn on standardize, raise λ"
+
     def _cancels(self) -> bool:
-        """Whether round-off spoils a sum of terms whose units are too large for λ to hold them."""
-        data = self.data
-        if data.model.standardize or not self.problems.penalised:
+        """Whether round-off spoils the sum of the terms.
+
+        A penalty prevents that unless their units are huge. Without one the choice of rank does,
+        unless they are typed.
+        """
+        data, penalised = self.data, self.problems.penalised
+        if data.model.standardize if penalised else data.model.kind != "terms":
             return False
         means = np.abs(data.design.scaling.mean)
         sizes = (data.summary.sd + means) * data.design.scaling.factor
         round_off = np.finfo(float).eps * np.vecdot(np.abs(self.beta), sizes[:, None, None])
         spread = np.linalg.norm(data.targets, axis=2, keepdims=True)
-        return bool((round_off > _SPOILT * spread).any())
+        return bool((round_off > (_SPOILT if penalised else _ROUGH) * spread).any())
 
     def _dependence(self) -> list[Note]:
         """Which columns repeat others, and whether that leaves the answer open."""

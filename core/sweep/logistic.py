@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from core.arrays import Floats, Ints
 from core.messages import Note
+from core.models.objective import bounded, summed_errors
 from core.progress import checkpoint
 from core.solvers.newton import SEPARABLE
 from core.solvers.path import Path, solve_path, trace_events
@@ -27,6 +28,8 @@ from core.sweep.summaries import Summarised
 
 # Round-off hides separation only behind weights larger than this.
 _SUSPICIOUS = 1e4
+# Weights past this may cancel so much that the predictions' loss is higher, by more than this.
+_HUGE, _LOST = 1e8, 0.01
 
 
 class LogisticFits(LinearFits):
@@ -130,6 +133,19 @@ class LogisticFits(LinearFits):
         signs = np.sign(self.data.basis.columns(self.stack.x)[:, : self.problems.widths.max()])
         agreeing = np.abs(signs @ (2 * self.stack.y.mT - 1))
         return bool(((agreeing == np.vecdot(signs, signs)[..., None]) & (agreeing > 0)).any())
+
+    def _cancels(self) -> bool:
+        """Without a penalty the solver had other columns, so its loss is checked on these."""
+        if self.problems.penalised:
+            return super()._cancels()
+        if not np.abs(self.beta).max(initial=0) > _HUGE:
+            return False
+        x, y = self.stack.x, self.stack.y[:, :, None]
+        losses = sum(
+            summed_errors(self.task, bounded(self.predict(x[:, rows])), y[..., rows])
+            for rows in self.pieces(x.shape[1])
+        )
+        return bool((losses / x.shape[1] > self.train_error + _LOST).any())
 
     def notes(self) -> list[Note]:
         assert self.status is not None

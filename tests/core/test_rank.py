@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from core.messages import Refusal
 from core.models.inputs import Input
 from core.settings.model import Model
 from core.sweep.fits import Stack
@@ -99,3 +100,37 @@ def test_an_svd_that_does_not_converge_is_done_another_way(monkeypatch):
     x, y = tied(1)
     fit = run("fit", data=inline(x, y), model={"kind": "gaussian", "size": 39})
     np.testing.assert_allclose(fit.predictions, group_means(x, y), atol=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_leaving_one_out_of_more_powers_than_values_matches_refits(seed):
+    rng = np.random.default_rng(seed)
+    x = np.c_[rng.integers(1, 6, 180), rng.integers(1970, 1983, 180)] * 1.0
+    data = inline(x, np.sin(x[:, 0]) + rng.normal(size=180))
+    model = {"kind": "terms", "terms": [f"x{j}^{k}" for j in (1, 2) for k in range(1, 8)]}
+    closed, refitted = (
+        run("cv", data=data, sweep={"values": models}, folds="loo").cv_error[0]
+        for models in ([model], [model, {"degree": 0}])
+    )
+    assert closed == pytest.approx(refitted, rel=1e-3)
+
+
+def test_a_logistic_fit_on_typed_powers_of_years_beats_a_constant_or_says_why_not():
+    warned = 0
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        x = np.c_[rng.integers(1970, 1983, 60), rng.lognormal(0, 1.2, 60)]
+        y = (np.sin(x[:, 0]) + rng.normal(size=60) > 0) * 1.0
+        model = {"kind": "terms", "terms": [f"x{j}^{k}" for j in (1, 2) for k in range(1, 11)]}
+        fit = run("fit", data=inline(x, y, task="classification"), model=model)
+        warned += "not_converged" in codes(fit)
+        assert "not_converged" in codes(fit) or fit.metrics.train.log_loss < np.log(2), seed
+    assert warned
+
+
+def test_sizes_that_must_be_fitted_apart_count_against_the_limit_together():
+    rng = np.random.default_rng(0)
+    y, sizes = rng.normal(size=1500), {"over": "size", "values": list(range(5, 201, 2))}
+    asked = {"model": {"kind": "fourier"}, "sweep": sizes}
+    with pytest.raises(Refusal, match="repeat others"):
+        run("cv", data=inline(rng.lognormal(0, 1.2, (1500, 4)), y), **asked)

@@ -72,3 +72,12 @@ def awkward_problem(seed, classes=False):
     signal = np.sin(2 * x[:, 0]) + x[:, -1] - x[:, -1].mean()
     y = signal + rng.choice([0.05, 1]) * rng.normal(size=rows)
     return x, (y > np.median(y)).astype(float) if classes else y, int(degree)
+
+
+def powers_of_years(seed):
+    """A logistic request whose typed terms need weights too large for a float."""
+    rng = np.random.default_rng(seed)
+    x = np.c_[rng.integers(1970, 1983, 60), rng.lognormal(0, 1.2, 60)]
+    y = (np.sin(x[:, 0]) + rng.normal(size=60) > 0) * 1.0
+    model = {"kind": "terms", "terms": [f"x{j}^{k}" for j in (1, 2) for k in range(1, 11)]}
+    return {"data": inline(x, y, task="classification"), "model": model}

@@ -55,13 +55,11 @@ def on_fresh_sets(
     else:
         numbers += (rows + len(x)) * width + linear * min(rows, width) * cost.numbers // 4
 
-    def fit(stack_x: Floats, mean: Floats, y: Floats, leads: bool) -> Predictions:
+    def fit(stack_x: Floats, mean: Floats, y: Floats, leads: bool, share: float) -> Predictions:
         first = linear and (leads or not truth.fixed_x)
         targets = np.concatenate([mean, y], axis=1) if first else y
-        share = y.size / (rows * count)
-        fits = sweep(
-            plan, Stack(stack_x, targets, data.inputs, data.task, leads=leads, share=share)
-        )
+        stack = Stack(stack_x, targets, data.inputs, data.task, leads=leads, share=share)
+        fits = sweep(plan, stack)
         if condense and (condensed := fits.condensed(x[None], f)):
             predicted, aim = bounded(condensed[0]), condensed[1]
         else:
@@ -75,7 +73,7 @@ def on_fresh_sets(
     stacking = Stacking(plan, cost, numbers, count, again)
     samples = _samples(truth, len(data.inputs), rows, count, seed, stacking.size)
     jobs = (
-        (y.size / (rows * count), partial(fit, stack_x, mean, y, k == 0))
+        (share := y.size / (rows * count), partial(fit, stack_x, mean, y, k == 0, share))
         for k, (stack_x, mean, y) in enumerate(samples)
     )
     return _gathered(results(jobs, together(stacking)), count)

@@ -5,7 +5,7 @@ A as (sets, columns, rows) and `targets` holds b as (sets, targets, rows).
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -69,6 +69,14 @@ class Factored:
         units = np.ascontiguousarray(steps[..., None] == np.arange(rows), dtype=np.float64)
         inverse = back_substitute(self.staircase, self.pivots, units, np.array([width]))
         return kept, units, inverse[:, :, 0]
+
+    def from_all_columns(self, units: Floats) -> Floats:
+        """As `orthonormal`'s R⁻¹, but with the smallest weights on all the columns.
+
+        The first independent columns may be barely so, where all together are far from it.
+        """
+        every = np.array([self.pivots.shape[1]])
+        return replace(self, targets=units).solve(every)[:, :, 0]
 
     def noise_gain(self, probes: Floats, widths: Ints) -> Floats:
         """(sets, widths): Σ (βᵀ probe)² over the probes and over b = each unit vector.

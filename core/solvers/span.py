@@ -5,8 +5,6 @@ inputs are only scaled to length 1, for as long as they stand clear of each othe
 stays sparse.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from core.arrays import Floats, Ints
@@ -40,9 +38,7 @@ class Span:
         self.size = self.mixing.shape[1]
         self.repeats = bool(lengths[~pivots].any())
         if self.repeats and not (np.abs(self.mixing) @ lengths[..., None]).max() < _STEADY:
-            # The first independent columns may be barely so, where all together are far from it.
-            every = np.array([pivots.shape[1]])
-            self.mixing = replace(factored, targets=self.steps).solve(every)[:, :, 0]
+            self.mixing = factored.from_all_columns(self.steps)
         self._changed = None
         if spared is not None:
             sets, old = spared.nonzero()

@@ -137,11 +137,14 @@ class Fits(ABC):
         return scores
 
     def error(self, x: Floats, y: Floats) -> Floats:
-        """The mean error (sets, targets, values) on x (sets, rows, inputs) and y (sets, rows)."""
-        total = np.zeros(self.train_error.shape)
-        for rows in self.pieces(y.shape[1]):
+        """The mean error (sets, targets, values) on x (sets, rows, inputs).
+
+        y is (sets, targets, rows), or (sets, rows) if all targets are scored on the same.
+        """
+        total, y = np.zeros(self.train_error.shape), y[:, None] if y.ndim == 2 else y
+        for rows in self.pieces(y.shape[2]):
             checkpoint()
             scores = bounded(self.predict(x[:, rows]))
-            total += summed_errors(self.task, scores, y[:, None, None, rows])
-        total /= y.shape[1]
+            total += summed_errors(self.task, scores, y[:, :, None, rows])
+        total /= y.shape[2]
         return total

@@ -5,8 +5,6 @@ others' sum of squares by e²/(1 − h). That needs the columns to span the same
 so it does not hold with a penalty, whose scaling is learnt again, or with knots or components.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from core.arrays import Floats, Ints
@@ -38,8 +36,7 @@ def leave_one_out(plan: Plan, data: Dataset, rows: Ints) -> tuple[Floats, Floats
     assert isinstance(fits, RegressionFits)
     kept, units, inverse = fits.factored.orthonormal()
     if plan.extremes[0].kind == "terms" and not kept.all():
-        # The first independent terms may be barely so, where all together are far from it.
-        inverse = replace(fits.factored, targets=units).solve(fits.problems.widths)[:, :, 0]
+        inverse = fits.factored.from_all_columns(units)
     within = (np.flatnonzero(kept) < fits.problems.widths[:, None]).astype(np.float64)
     n = len(rows)
     train, held = np.empty((2, n, len(plan.values)))

@@ -8,7 +8,6 @@ from scipy.special import expit
 
 from core.arrays import Floats, Ints
 from core.messages import Note
-from core.models.objective import bounded, summed_errors
 from core.progress import checkpoint
 from core.solvers.newton import SEPARABLE
 from core.solvers.path import Path, solve_path, trace_events
@@ -140,12 +139,7 @@ class LogisticFits(LinearFits):
             return super()._cancels()
         if not np.abs(self.beta).max(initial=0) > _HUGE:
             return False
-        x, y = self.stack.x, self.stack.y[:, :, None]
-        losses = sum(
-            summed_errors(self.task, bounded(self.predict(x[:, rows])), y[..., rows])
-            for rows in self.pieces(x.shape[1])
-        )
-        return bool((losses / x.shape[1] > self.train_error + _LOST).any())
+        return bool((self.error(self.stack.x, self.stack.y) > self.train_error + _LOST).any())
 
     def notes(self) -> list[Note]:
         assert self.status is not None

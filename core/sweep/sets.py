@@ -40,15 +40,12 @@ def sweep_sets[Result](
     pool = _pool_for(plan, data, sets)
     neighbours = room_for_answers(plan, data, sets)
 
-    def fit(chosen: Ints, pooled: bool, leads: bool) -> tuple[Ints, Result]:
+    def fit(chosen: Ints, pooled: bool, leads: bool, share: float) -> tuple[Ints, Result]:
         if pool and pooled:
             fits = sweep(plan, Pooled(pool, chosen, data.inputs, data.task, neighbours, leads))
         else:
             stack = stack_of(data, sets.rows(chosen))
-            fits = sweep(
-                plan,
-                replace(stack, neighbours=neighbours, leads=leads, share=len(chosen) / len(which)),
-            )
+            fits = sweep(plan, replace(stack, neighbours=neighbours, leads=leads, share=share))
         return chosen, reduce(chosen, fits)
 
     stacks, at_once = _stacks(plan, data, sets, which, pool)
@@ -57,7 +54,7 @@ def sweep_sets[Result](
     if alone and len(chosen := stacks[0][0]) > (few := 1 + len(which) // 32):
         stacks[:1] = (chosen[:few], stacks[0][1]), (chosen[few:], stacks[0][1])
     jobs = [
-        (len(chosen) / len(which), partial(fit, chosen, pooled, k == 0))
+        (share := len(chosen) / len(which), partial(fit, chosen, pooled, k == 0, share))
         for k, (chosen, pooled) in enumerate(stacks)
     ]
     return results(jobs, at_once, alone)

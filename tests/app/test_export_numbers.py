@@ -10,6 +10,7 @@ import pytest
 from core.data.generators import GENERATORS
 from core.models.operations import FUNCTIONS
 from tests.exported import agree, exported, inline, run
+from tests.oracle import powers_of_years
 
 PENALTIES = [
     {},
@@ -202,14 +203,7 @@ def test_paths_and_their_events(client, request_):
 
 
 def test_a_logistic_script_ends_where_round_off_hides_the_way_down(client):
-    scripts = []
-    for seed in range(25):
-        rng = np.random.default_rng(seed)
-        x = np.c_[rng.integers(1970, 1983, 60), rng.lognormal(0, 1.2, 60)]
-        y = (np.sin(x[:, 0]) + rng.normal(size=60) > 0) * 1.0
-        model = {"kind": "terms", "terms": [f"x{j}^{k}" for j in (1, 2) for k in range(1, 11)]}
-        data = inline(x, y) | {"task": "classification"}
-        scripts.append(exported(client, "fit", {"data": data, "model": model}))
+    scripts = [exported(client, "fit", powers_of_years(seed)) for seed in range(25)]
     # In a process of its own, so that an endless loop fails the test and does not hang it.
     done = subprocess.run(
         [sys.executable], input="\n".join(scripts).encode(), capture_output=True, timeout=60

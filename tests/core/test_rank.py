@@ -9,7 +9,7 @@ from core.settings.model import Model
 from core.sweep.fits import Stack
 from core.sweep.plan import Plan
 from core.sweep.run import sweep
-from tests.oracle import codes, inline, run
+from tests.oracle import codes, inline, powers_of_years, run
 
 
 def tied(seed, rows=150):
@@ -118,11 +118,7 @@ def test_leaving_one_out_of_more_powers_than_values_matches_refits(seed):
 def test_a_logistic_fit_on_typed_powers_of_years_beats_a_constant_or_says_why_not():
     warned = 0
     for seed in range(60):
-        rng = np.random.default_rng(seed)
-        x = np.c_[rng.integers(1970, 1983, 60), rng.lognormal(0, 1.2, 60)]
-        y = (np.sin(x[:, 0]) + rng.normal(size=60) > 0) * 1.0
-        model = {"kind": "terms", "terms": [f"x{j}^{k}" for j in (1, 2) for k in range(1, 11)]}
-        fit = run("fit", data=inline(x, y, task="classification"), model=model)
+        fit = run("fit", **powers_of_years(seed))
         warned += "not_converged" in codes(fit)
         assert "not_converged" in codes(fit) or fit.metrics.train.log_loss < np.log(2), seed
     assert warned
